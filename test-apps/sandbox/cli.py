@@ -1,0 +1,74 @@
+"""The command line of test-apps/run."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+
+import toolchain
+
+from . import session
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description="Run a Mach-O program: in the sandbox, or natively on a Mac.",
+        usage="%(prog)s [OPTIONS] APP [ARGS]\n"
+        "       %(prog)s [OPTIONS] --debug APP [ARGS] [-- LLDB ARGS]",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("--debug", action="store_true", help="start LLDB, stopped at the first instruction")
+    add("--env", action="append", default=[], metavar="K=V", help="set a variable for APP")
+    add("command", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
+    if toolchain.NATIVE:
+        return parser
+
+    add = parser.add_argument_group("the process").add_argument
+    add("--libobjc", metavar="PATH", help="the runtime (default: $OBJCLOAD_LIBOBJC or stand-in)")
+    add("--report-imports", action="store_true", help="at exit, list what libobjc called")
+
+    add = parser.add_argument_group("the debug server").add_argument
+    add("--port", type=int, metavar="N", help="wait for a debugger on 127.0.0.1 (0: any port)")
+    add("--latency-ms", type=float, default=0, metavar="N", help="delay every reply")
+    add("--packet-log", type=argparse.FileType("w"), metavar="FILE", help="record the packets")
+    add(
+        "--disable-packet",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="answer this packet as unsupported (_M models a target that forbids JIT)",
+    )
+    add("--parent-fd", type=int, help=argparse.SUPPRESS)  # see session.listening
+    return parser
+
+
+def debug(flags: list[str], command: list[str], env: dict[str, str]) -> int:
+    split = command.index("--") if "--" in command else len(command)
+    (app, *arguments), lldb_arguments = command[:split], command[split + 1 :]
+    if toolchain.NATIVE:
+        launch = session.native_launch(env, *(["--", *arguments] if arguments else []))
+        return session.run_lldb(app, launch, lldb_arguments)
+    flags = [flag for flag in flags if flag != "--debug"]
+    try:
+        with session.listening([*flags, app, *arguments]) as port:
+            return session.run_lldb(app, session.attach_command(port), lldb_arguments)
+    except session.StartError:
+        return 1  # the sandbox has said why
+
+
+def main() -> int:
+    parser = make_parser()
+    options = parser.parse_args()
+    if not options.command or options.command[0] == "--":
+        parser.error("APP is missing")
+    env = {name: value for name, _, value in (item.partition("=") for item in options.env)}
+    if options.debug:
+        return debug(sys.argv[1 : -len(options.command)], options.command, env)
+    if toolchain.NATIVE:
+        os.execve(options.command[0], options.command, {**os.environ, **env})
+
+    from . import process  # needs Unicorn, which a Mac does not
+
+    return process.run(options, env)

@@ -1,0 +1,141 @@
+"""Start a program for LLDB to take over, stopped at its first instruction."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import tty
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from select import select
+
+import toolchain
+
+RUN = Path(__file__).resolve().parent.parent / "run"
+
+
+class StartError(RuntimeError):
+    """The sandbox ended before it could take a debugger."""
+
+
+@dataclass(frozen=True)
+class Session:
+    lldb_commands: list[str]  # to be run after `lldb APP`
+    output: Callable[[], str]  # the program's standard output and error so far, interleaved
+    port: int | None = None  # of the gdb-remote server; a native program has none
+
+
+@contextlib.contextmanager
+def serve(
+    app: Path | str,
+    libobjc: Path | str | None = None,
+    env: Mapping[str, str] | None = None,
+    options: Sequence[Path | str] = (),
+) -> Iterator[Session]:
+    """Offer `app` to one debugger. `options` are those of test-apps/run."""
+    if toolchain.NATIVE:
+        if options:
+            raise ValueError("sandbox options do not apply to a native program")
+        with captured_terminal() as (name, output):
+            yield Session([native_launch(env or {}, "--stdout", name, "--stderr", name)], output)
+        return
+    arguments = [*options, *(f"--env={name}={value}" for name, value in (env or {}).items())]
+    if libobjc:
+        arguments += ["--libobjc", libobjc]
+    with tempfile.NamedTemporaryFile("ab", prefix="sandbox-") as log:
+
+        def logged() -> str:
+            return Path(log.name).read_text(errors="replace")
+
+        with contextlib.ExitStack() as stack:
+            try:
+                port = stack.enter_context(listening([*arguments, app], log.fileno()))
+            except StartError:
+                raise StartError(logged().strip()) from None
+            yield Session([attach_command(port)], logged, port)
+
+
+def attach_command(port: int) -> str:
+    return f"gdb-remote 127.0.0.1:{port}"
+
+
+@contextlib.contextmanager
+def listening(arguments: Sequence[Path | str], output: int | None = None) -> Iterator[int]:
+    """Run the sandbox as a subprocess and yield its port."""
+    ours, theirs = socket.socketpair()
+    with ours:
+        with theirs:
+            process = subprocess.Popen(
+                [sys.executable, RUN, "--port=0", f"--parent-fd={theirs.fileno()}", *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # Ctrl-C at LLDB's prompt is not meant for the sandbox
+            )
+        try:
+            port = ours.recv(16)
+            if not port:
+                process.wait()
+                raise StartError("the sandbox did not start")
+            yield int(port)
+        finally:
+            process.kill()
+            process.wait()
+
+
+def native_launch(env: Mapping[str, str], *more: str) -> str:
+    variables = (word for name, value in env.items() for word in ("-E", f"{name}={value}"))
+    return shlex.join(["process", "launch", "--stop-at-entry", *variables, *more])
+
+
+@contextlib.contextmanager
+def captured_terminal() -> Iterator[tuple[str, Callable[[], str]]]:
+    """Yield a terminal's name and its contents. Unlike a file, it keeps printf line-buffered."""
+    reader, writer = os.openpty()
+    tty.setraw(writer)
+    text, lock, finished = bytearray(), threading.Lock(), threading.Event()
+
+    def drain() -> None:
+        with lock:
+            while select([reader], [], [], 0)[0]:
+                text.extend(os.read(reader, 1 << 16))
+
+    def keep_draining() -> None:
+        while not finished.is_set():
+            select([reader], [], [], 0.05)
+            drain()
+
+    def output() -> str:
+        if not finished.is_set():
+            drain()
+        return text.decode(errors="replace")
+
+    thread = threading.Thread(target=keep_draining, daemon=True)
+    thread.start()
+    try:
+        yield os.ttyname(writer), output
+    finally:
+        finished.set()
+        thread.join()
+        drain()
+        os.close(reader)
+        os.close(writer)
+
+
+def run_lldb(app: str, command: str, lldb_arguments: Sequence[str]) -> int:
+    """Hand the user's terminal to LLDB."""
+    # A handler, unlike SIG_IGN, is not inherited: LLDB gets Ctrl-C and this process outlives it.
+    previous = signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        return subprocess.call([toolchain.llvm_tool("lldb"), app, "-o", command, *lldb_arguments])
+    finally:
+        signal.signal(signal.SIGINT, previous)
