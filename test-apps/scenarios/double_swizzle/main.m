@@ -1,0 +1,8 @@
+#include "shared.h"
+
+int main(void)
+{
+    TRACE();
+    [[Door new] open];
+    return 0;
+}

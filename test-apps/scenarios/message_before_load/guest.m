@@ -1,0 +1,12 @@
+#include "shared.h"
+
+@interface Guest : NSObject
+@end
+
+@implementation Guest
++ (void)load
+{
+    TRACE();
+    [Roster enroll];
+}
+@end

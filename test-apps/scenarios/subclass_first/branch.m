@@ -1,0 +1,8 @@
+#include "shared.h"
+
+@implementation Branch
++ (void)load
+{
+    TRACE();
+}
+@end

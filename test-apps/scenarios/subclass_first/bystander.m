@@ -1,0 +1,11 @@
+#include "shared.h"
+
+@interface Bystander : NSObject
+@end
+
+@implementation Bystander
++ (void)load
+{
+    TRACE();
+}
+@end

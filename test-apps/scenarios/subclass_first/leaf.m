@@ -1,0 +1,8 @@
+#include "shared.h"
+
+@implementation Leaf
++ (void)load
+{
+    TRACE();
+}
+@end

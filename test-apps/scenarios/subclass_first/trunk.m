@@ -1,0 +1,8 @@
+#include "shared.h"
+
+@implementation Trunk
++ (void)load
+{
+    TRACE();
+}
+@end

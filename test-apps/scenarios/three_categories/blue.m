@@ -1,0 +1,10 @@
+#include "shared.h"
+
+#pragma clang diagnostic ignored "-Wobjc-protocol-method-implementation"
+
+@implementation Flag (Blue)
+- (const char *)color
+{
+    return "blue";
+}
+@end

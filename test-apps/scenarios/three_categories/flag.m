@@ -1,0 +1,8 @@
+#include "shared.h"
+
+@implementation Flag
+- (const char *)color
+{
+    return "white";
+}
+@end

@@ -1,0 +1,9 @@
+#define BUILDING_OPTIONAL
+#include "shared.h"
+
+@implementation Antenna
++ (void)load
+{
+    TRACE();
+}
+@end
