@@ -7,10 +7,10 @@ from pathlib import Path
 import toolchain
 from programs import load_commands, system_libraries
 from programs.link_map import link_map_path
-from programs.model import Image, Link, LinkKind, Options, Program, Source
+from programs.model import Image, Kind, Link, LinkKind, Options, Program, Source
 
 COMPILE_FLAGS = ["-Wall", "-nostdinc", "-fno-builtin", "-fno-objc-arc", "-fno-stack-protector"]
-KIND_FLAGS = {"exe": [], "dylib": ["-dynamiclib"], "bundle": ["-bundle"]}
+KIND_FLAGS: dict[Kind, list[str]] = {"exe": [], "dylib": ["-dynamiclib"], "bundle": ["-bundle"]}
 LINK_OPTIONS: dict[LinkKind, str] = {
     "weak": "-weak_library",
     "reexported": "-reexport_library",
@@ -102,9 +102,9 @@ class _Builder:
     def link(self, image: Image, extra_flags: list[str]) -> None:
         path, options = image.path(self.out_dir), self.options
         path.parent.mkdir(parents=True, exist_ok=True)
-        way_up = "/.." * (len(path.relative_to(self.out_dir).parts) - 1)
+        way_up = "/".join([".."] * (len(path.relative_to(self.out_dir).parts) - 1))
         flags: list[str | Path] = [
-            *("-rpath", f"@loader_path{way_up}"),
+            *("-rpath", f"@loader_path/{way_up}"),  # ld64.lld needs the slash to find re-exports
             *("-map", link_map_path(image, self.out_dir)),
             _switch("fixup_chains", options.chained_fixups),
             _switch("objc_relative_method_lists", options.relative_method_lists),
@@ -117,16 +117,9 @@ class _Builder:
             flags += ["-install_name", _install_name(image)]
         if options.stripped:
             flags += ["-x", "-S"]
-        toolchain.clang(
-            *KIND_FLAGS[image.kind],
-            *self.objects[image.name],
-            *_linker(*flags),
-            *extra_flags,
-            *system_libraries.link_arguments(),
-            "-o",
-            path,
-            arch=options.arch,
-        )
+        inputs = [*self.objects[image.name], *extra_flags, *system_libraries.link_arguments()]
+        driver_flags = [*KIND_FLAGS[image.kind], *_linker(*flags)]
+        toolchain.clang(*driver_flags, *map(str, inputs), "-o", path, arch=options.arch)
 
     def patch_links(self, image: Image) -> None:
         for link in image.dependencies:
