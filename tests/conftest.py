@@ -1,0 +1,41 @@
+"""Fixtures and markers for every test."""
+
+import pytest
+
+import programs
+import toolchain
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sandbox: needs the sandbox itself, so skipped on macOS")
+
+
+def pytest_runtest_setup(item):
+    if toolchain.NATIVE and item.get_closest_marker("sandbox"):
+        pytest.skip("programs run natively on macOS, not in the sandbox")
+
+
+@pytest.fixture(scope="session")
+def scenario(tmp_path_factory):
+    """`scenario("diamond", stripped=True)` is the app's path. Builds are shared: do not modify."""
+    built = {}
+
+    def build(name, **options):
+        key = name, programs.Options(**options)
+        if key not in built:
+            built[key] = programs.build_scenario(name, tmp_path_factory.mktemp(name), **options)
+        return built[key]
+
+    return build
+
+
+@pytest.fixture
+def build_program(tmp_path_factory):
+    """`build_program(image, ..., headers={}, **options)` is the app's path."""
+
+    def build(*images, headers=None, **options):
+        program = programs.Program(images, headers or {})
+        out_dir = tmp_path_factory.mktemp("program")
+        return programs.build(program, out_dir, programs.Options(**options))
+
+    return build
