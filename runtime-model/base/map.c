@@ -1,0 +1,79 @@
+#include "base/map.h"
+
+// uthash allocates through these, in functions that have an `arena`.
+#define uthash_malloc(size) ol_alloc(arena, 1, size)
+#define uthash_free(block, size) ((void)0)
+#define uthash_fatal(message) ol_fail(arena, "%s", message)
+#include <uthash.h>
+
+typedef struct ol_map_entry {
+    uint64_t number;
+    void *value;
+    UT_hash_handle hh;
+} entry;
+
+static unsigned hash_number(uint64_t key)
+{
+    return (unsigned)((key * 0x9e3779b97f4a7c15U) >> 36);
+}
+
+static unsigned hash_name(const char *name, size_t length)
+{
+    unsigned hash;
+    HASH_VALUE(name, length, hash);
+    return hash;
+}
+
+static inline entry *find(const ol_map *map, const void *key, size_t size, unsigned hash)
+{
+    entry *found;
+    HASH_FIND_BYHASHVALUE(hh, map->head, key, size, hash, found);
+    return found;
+}
+
+static void **insert(ol_arena *arena, ol_map *map, entry *added, const void *key, size_t size,
+                     unsigned hash)
+{
+    HASH_ADD_KEYPTR_BYHASHVALUE(hh, map->head, key, size, hash, added);
+    return &added->value;
+}
+
+void *ol_map_get(const ol_map *map, uint64_t key)
+{
+    entry *found = find(map, &key, sizeof key, hash_number(key));
+    return found ? found->value : NULL;
+}
+
+void *ol_map_get_named(const ol_map *map, const char *name)
+{
+    size_t length = strlen(name);
+    entry *found = find(map, name, length, hash_name(name, length));
+    return found ? found->value : NULL;
+}
+
+void **ol_map_slot(ol_arena *arena, ol_map *map, uint64_t key)
+{
+    unsigned hash = hash_number(key);
+    entry *found = find(map, &key, sizeof key, hash);
+    if (found)
+        return &found->value;
+    entry *added = OL_NEW(arena, entry);
+    added->number = key;
+    return insert(arena, map, added, &added->number, sizeof key, hash);
+}
+
+void **ol_map_slot_named(ol_arena *arena, ol_map *map, const char *name)
+{
+    size_t length = strlen(name);
+    unsigned hash = hash_name(name, length);
+    entry *found = find(map, name, length, hash);
+    return found ? &found->value : insert(arena, map, OL_NEW(arena, entry), name, length, hash);
+}
+
+bool ol_map_add(ol_arena *arena, ol_map *map, uint64_t key)
+{
+    void **slot = ol_map_slot(arena, map, key);
+    bool added = !*slot;
+    *slot = map;
+    return added;
+}

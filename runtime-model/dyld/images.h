@@ -1,0 +1,42 @@
+// The target's images, in dyld's order, with their links resolved.
+#pragma once
+
+#include "dyld/macho.h"
+#include "model.h"
+
+typedef struct ol_image ol_image;
+typedef OL_VECTOR(ol_image *) ol_image_list;
+
+struct ol_image {
+    const char *path, *name;
+    ol_macho macho;
+    ol_addr header;
+    uint64_t slide;
+    ol_image **links; // one for each of macho.dependencies; NULL where the library is missing
+    size_t index;     // in ol_images.all
+    size_t module;    // the target's number for it, or OL_NO_MODULE
+    bool is_system;   // its install name is under /usr/lib/ or /System/
+    bool is_loader;   // dyld, dyld_sim or libdyld
+    bool is_inserted; // by DYLD_INSERT_LIBRARIES
+};
+
+#define OL_NO_MODULE SIZE_MAX
+
+typedef struct ol_images {
+    ol_image_list all;
+    ol_image *executable; // for files, whichever image was asked about; NULL if it is unreadable
+    ol_image *libobjc;    // NULL if it is not mapped
+    bool listed_by_dyld;  // false before dyld has made its list, and while it changes it
+    OL_VECTOR(struct ol_mapping) mappings;
+} ol_images;
+
+ol_images *ol_images_of(ol_model *model);
+
+// NULL if no image's segments hold the address.
+ol_image *ol_image_at(ol_model *model, ol_addr address);
+// Where the section is in the target. Empty if the image has none.
+ol_range ol_image_section(const ol_image *image, const char *name);
+// 0 if the image has no such symbol. `name` lacks Mach-O's first underscore.
+ol_addr ol_image_symbol(ol_model *model, const ol_image *image, const char *name);
+// The executable, or the NAME.debug.dylib in which Xcode's Debug builds keep its code.
+bool ol_image_is_app(ol_model *model, const ol_image *image);

@@ -1,0 +1,255 @@
+#include "target/reader.h"
+
+#include "base/map.h"
+
+enum {
+    PAGE = 4096,
+    // Unwanted pages that are cheaper to fetch than a second request is.
+    GAP_PAGES = 16,
+    // Bounds what a failed span wastes and how long an interrupt waits.
+    SPAN_PAGES = 1024,
+    USUAL_STRING = 64,
+    RECENT_PAGES = 64,
+};
+
+typedef struct {
+    size_t module;
+    ol_range range;
+} constant;
+
+// What the page table holds for a page that has no bytes.
+static const uint8_t WANTED[1], UNREADABLE[1];
+
+struct ol_reader {
+    ol_arena *arena;
+    ol_target *target;
+    ol_map pages; // page number -> its bytes, WANTED or UNREADABLE
+    struct {
+        uint64_t number;
+        void **slot;
+    } recent[RECENT_PAGES];
+    ol_addresses wanted; // page numbers
+    OL_VECTOR(constant) constants;
+    bool constants_sorted;
+};
+
+ol_reader *ol_reader_create(ol_arena *arena, ol_target *target)
+{
+    ol_reader *reader = OL_NEW(arena, ol_reader);
+    reader->arena = arena;
+    reader->target = target;
+    return reader;
+}
+
+static void **page_slot(ol_reader *reader, uint64_t number)
+{
+    size_t index = number % RECENT_PAGES;
+    if (!reader->recent[index].slot || reader->recent[index].number != number) {
+        reader->recent[index].slot = ol_map_slot(reader->arena, &reader->pages, number);
+        reader->recent[index].number = number;
+    }
+    return reader->recent[index].slot;
+}
+
+static bool has_bytes(const void *page)
+{
+    return page && page != WANTED && page != UNREADABLE;
+}
+
+void ol_reader_add_constant(ol_reader *reader, size_t module, ol_range range)
+{
+    OL_PUSH(reader->arena, reader->constants, {module, range});
+    reader->constants_sorted = false;
+}
+
+static int compare_constants(const void *a, const void *b)
+{
+    return OL_COMPARE(((const constant *)a)->range.start, ((const constant *)b)->range.start);
+}
+
+static int find_constant(const void *key, const void *element)
+{
+    ol_addr address = *(const ol_addr *)key;
+    ol_range range = ((const constant *)element)->range;
+    return ol_range_holds(range, address) ? 0 : OL_COMPARE(address, range.start);
+}
+
+static const uint8_t *page_from_file(ol_reader *reader, ol_addr address)
+{
+    if (!reader->constants.count)
+        return NULL;
+    if (!reader->constants_sorted)
+        OL_SORT(reader->constants, compare_constants);
+    reader->constants_sorted = true;
+    const constant *found = bsearch(&address, reader->constants.items, reader->constants.count,
+                                    sizeof *found, find_constant);
+    if (!found || !ol_range_holds(found->range, address + PAGE - 1))
+        return NULL;
+    uint8_t *page = ol_alloc(reader->arena, PAGE, 1);
+    size_t size = reader->target->operations->read_constant(
+        reader->target, found->module, address - found->range.start, page, PAGE);
+    return size == PAGE ? page : NULL;
+}
+
+static bool is_plausible(ol_addr address, size_t size)
+{
+    return address >= PAGE && size <= OL_READ_LIMIT && address < UINT64_MAX - size - PAGE;
+}
+
+void ol_want(ol_reader *reader, ol_addr address, size_t size)
+{
+    if (!size || !is_plausible(address, size))
+        return;
+    for (uint64_t number = address / PAGE; number <= (address + size - 1) / PAGE; number++) {
+        void **slot = page_slot(reader, number);
+        if (*slot)
+            continue;
+        *slot = (void *)page_from_file(reader, number * PAGE);
+        if (!*slot) {
+            *slot = (void *)WANTED;
+            OL_PUSH(reader->arena, reader->wanted, number);
+        }
+    }
+}
+
+void ol_want_string(ol_reader *reader, ol_addr address)
+{
+    ol_want(reader, address, USUAL_STRING);
+}
+
+// Reads from the first of `pages` through the last, and returns how many of them that settled.
+static size_t read_span(ol_reader *reader, const uint64_t *pages, size_t count, uint8_t *buffer)
+{
+    ol_target *target = reader->target;
+    if (target->operations->interrupted && target->operations->interrupted(target))
+        ol_fail(reader->arena, "interrupted");
+    size_t size = (pages[count - 1] - pages[0] + 1) * PAGE;
+    size_t whole = target->operations->read(target, pages[0] * PAGE, buffer, size) / PAGE;
+    for (size_t i = 0; i < whole; i++) {
+        void **slot = page_slot(reader, pages[0] + i);
+        if (!has_bytes(*slot))
+            *slot = buffer + i * PAGE;
+    }
+    size_t settled = 0;
+    while (settled < count && pages[settled] < pages[0] + whole)
+        settled++;
+    return settled;
+}
+
+// LLDB may return nothing for a span that has a hole anywhere, so a failed one is halved.
+static void fetch_span(ol_reader *reader, const uint64_t *pages, size_t count)
+{
+    uint64_t first = pages[0];
+    uint8_t *buffer = ol_alloc(reader->arena, pages[count - 1] - first + 1, PAGE);
+    for (size_t attempt = count; count;) {
+        size_t settled = read_span(reader, pages, attempt, buffer + (pages[0] - first) * PAGE);
+        if (!settled && attempt > 1) {
+            attempt /= 2;
+            continue;
+        }
+        if (!settled)
+            *page_slot(reader, pages[0]) = (void *)UNREADABLE;
+        size_t passed = settled ? settled : 1;
+        pages += passed;
+        count -= passed;
+        attempt = settled ? attempt * 2 : 1;
+        attempt = attempt < count ? attempt : count;
+    }
+}
+
+static int compare_pages(const void *a, const void *b)
+{
+    return OL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static void fetch_wanted(ol_reader *reader)
+{
+    OL_SORT(reader->wanted, compare_pages);
+    const uint64_t *pages = reader->wanted.items;
+    size_t count = reader->wanted.count;
+    reader->wanted.count = 0;
+    for (size_t first = 0, end; first < count; first = end) {
+        for (end = first + 1; end < count; end++)
+            if (pages[end] - pages[end - 1] > GAP_PAGES + 1 ||
+                pages[end] - pages[first] >= SPAN_PAGES)
+                break;
+        fetch_span(reader, pages + first, end - first);
+    }
+}
+
+static const uint8_t *page_at(ol_reader *reader, uint64_t number)
+{
+    void **slot = page_slot(reader, number);
+    if (!*slot)
+        ol_want(reader, number * PAGE, 1);
+    if (*slot == WANTED)
+        fetch_wanted(reader);
+    return has_bytes(*slot) ? *slot : NULL;
+}
+
+// A core may hold only part of a page, as it does at the top of a stack.
+static const uint8_t *read_exactly(ol_reader *reader, ol_addr address, size_t size)
+{
+    if (reader->target->kind != OL_TARGET_CORE || size > PAGE)
+        return NULL;
+    uint8_t *bytes = ol_alloc(reader->arena, size, 1);
+    size_t got = reader->target->operations->read(reader->target, address, bytes, size);
+    return got == size ? bytes : NULL;
+}
+
+const uint8_t *ol_read(ol_reader *reader, ol_addr address, size_t size)
+{
+    if (!is_plausible(address, size))
+        return NULL;
+    uint64_t first = address / PAGE, last = size ? (address + size - 1) / PAGE : first;
+    if (last > first)
+        ol_want(reader, address, size);
+    const uint8_t *start = page_at(reader, first);
+    bool contiguous = true;
+    for (uint64_t number = first + 1; start && number <= last; number++) {
+        const uint8_t *page = page_at(reader, number);
+        contiguous &= (uintptr_t)page == (uintptr_t)start + (number - first) * PAGE;
+        start = page ? start : NULL;
+    }
+    if (!start)
+        return read_exactly(reader, address, size);
+    if (contiguous)
+        return start + address % PAGE;
+
+    uint8_t *copy = ol_alloc(reader->arena, size, 1);
+    for (size_t done = 0, part; done < size; done += part) {
+        size_t offset = (address + done) % PAGE;
+        part = size - done < PAGE - offset ? size - done : PAGE - offset;
+        memcpy(copy + done, (uint8_t *)*page_slot(reader, (address + done) / PAGE) + offset, part);
+    }
+    return copy;
+}
+
+bool ol_read_u32(ol_reader *reader, ol_addr address, uint32_t *out)
+{
+    const uint8_t *bytes = ol_read(reader, address, 4);
+    *out = bytes ? ol_u32(bytes) : 0;
+    return bytes;
+}
+
+bool ol_read_u64(ol_reader *reader, ol_addr address, uint64_t *out)
+{
+    const uint8_t *bytes = ol_read(reader, address, 8);
+    *out = bytes ? ol_u64(bytes) : 0;
+    return bytes;
+}
+
+const char *ol_read_string(ol_reader *reader, ol_addr address)
+{
+    for (size_t length = 0; length < OL_STRING_LIMIT;) {
+        size_t rest = PAGE - (address + length) % PAGE;
+        const uint8_t *bytes = ol_read(reader, address + length, rest);
+        if (!bytes)
+            return NULL;
+        const uint8_t *end = memchr(bytes, 0, rest);
+        if (end)
+            return (const char *)(length ? ol_read(reader, address, length + (size_t)(end - bytes) + 1) : bytes);
+        length += rest;
+    }
+    return NULL;
+}
