@@ -1,5 +1,7 @@
 """Fixtures and markers for every test."""
 
+from collections import Counter, defaultdict
+
 import pytest
 
 import programs
@@ -13,6 +15,24 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     if toolchain.NATIVE and item.get_closest_marker("sandbox"):
         pytest.skip("programs run natively on macOS, not in the sandbox")
+
+
+def pytest_terminal_summary(terminalreporter):
+    totals = defaultdict(Counter)
+    for outcome in ("passed", "failed"):
+        for report in terminalreporter.getreports(outcome):
+            for key, counts in report.user_properties:
+                if key == "totals":
+                    totals[report.nodeid.partition("[")[0]].update(counts)
+    for test, counts in sorted(totals.items()):
+        figures = ", ".join(f"{n} {name.replace('_', ' ')}" for name, n in counts.items())
+        terminalreporter.write_line(f"{test}: {figures}")
+
+
+@pytest.fixture
+def add_to_totals(record_property):
+    """`add_to_totals(stops=12)` counts toward the sums printed for this test function."""
+    return lambda **counts: record_property("totals", counts)
 
 
 @pytest.fixture(scope="session")
