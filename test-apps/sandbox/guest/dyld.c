@@ -1,15 +1,18 @@
 // The part of dyld that must be guest code: real stack frames, and what LLDB looks up.
-// The decisions are made in dyld.py.
+// The host makes the decisions.
 typedef unsigned long word;
 
+// Real dyld keeps a constructor's address and its image's header on the stack, for its tracing.
+// This record leaves the same two in the calling frame.
 struct call {
     word (*function)(word, word, word, word);
-    word args[4];
+    word arguments[4];
+    const void *image;
 };
 
-// Fills in the next call and returns 1, or returns 0 with the task's result in args[0].
+// Fills in the next call and returns 1, or returns 0 with the task's result in arguments[0].
 int sandbox_next_call(word task, word previous_result, struct call *next);
-void sandbox_launch(void);
+word sandbox_launch(void);
 
 __attribute__((section("__DATA,__all_image_info"))) word dyld_all_image_infos[46] = {17};
 
@@ -18,17 +21,31 @@ __attribute__((noinline)) void lldb_image_notifier(int mode, unsigned count, con
     __asm__ volatile("nop" : : "r"(mode), "r"(count), "r"(infos));
 }
 
-word dyld_run_task(word task)
+__attribute__((always_inline)) static inline word run(word task)
 {
     struct call next;
+    const word *with = next.arguments;
     word result = 0;
     while (sandbox_next_call(task, result, &next))
-        result = next.function(next.args[0], next.args[1], next.args[2], next.args[3]);
-    return next.args[0];
+        result = next.function(with[0], with[1], with[2], with[3]);
+    return with[0];
+}
+
+word dyld_run_task(word task)
+{
+    return run(task);
 }
 
 void start(void)
 {
-    sandbox_launch();
+    run(sandbox_launch());
     __builtin_trap();
+}
+
+// Backtraces end here, also when one dyld enters another.
+__attribute__((naked)) void _dyld_start(void)
+{
+    __asm__("mov x29, #0\n"
+            "mov x30, #0\n"
+            "b _start");
 }

@@ -1,0 +1,62 @@
+"""What dyld tells a debugger: dyld_all_image_infos, and calls to the image notifier."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .hostcalls import Call
+from .images import Image
+from .memory import Memory
+
+ADDING, REMOVING = 0, 1
+VERSION = 17
+SELF_OFFSET = 104  # of the field that holds the structure's own address
+
+
+class ImageList:
+    def __init__(self, memory: Memory, dyld: Image, main: Image) -> None:
+        self.memory, self.dyld = memory, dyld
+        self.images = [main]  # in the order announced; dyld has a field of its own
+        self.state = "not_started"
+        self.publish()
+
+    @property
+    def address(self) -> int:
+        return self.dyld.exports["_dyld_all_image_infos"]
+
+    @property
+    def libsystem_initialized(self) -> bool:
+        return self.state in ("libSystem_initialized", "program_running")
+
+    def infos(self, images: Sequence[Image]) -> int:
+        rows = ((image.address, self.memory.c_string(image.path), 0) for image in images)
+        return self.memory.keep_words(*(word for row in rows for word in row))
+
+    def publish(self) -> None:
+        self.memory.store(
+            self.address,
+            VERSION | len(self.images) << 32,
+            self.infos(self.images),
+            self.dyld.exports["_lldb_image_notifier"],
+            self.libsystem_initialized << 8,
+            self.dyld.address,
+        )
+        self.memory.store(self.address + SELF_OFFSET, self.address)
+
+    def set_state(self, state: str) -> None:
+        self.state = state
+        self.publish()
+
+    def notice(self, mode: int, images: Sequence[Image]) -> Call:
+        notifier = self.dyld.exports["_lldb_image_notifier"]
+        return Call(notifier, (mode, len(images), self.infos(images)))
+
+    def add(self, images: Sequence[Image]) -> Call:
+        self.images += images
+        self.publish()
+        return self.notice(ADDING, images)
+
+    def remove(self, images: Sequence[Image]) -> Call:
+        self.images = [image for image in self.images if image not in images]
+        self.publish()
+        return self.notice(REMOVING, images)
