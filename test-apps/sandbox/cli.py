@@ -27,6 +27,7 @@ def make_parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("the process").add_argument
     add("--libobjc", metavar="PATH", help="the runtime (default: $OBJCLOAD_LIBOBJC or stand-in)")
+    add("--images-at-entry", action="store_true", help="map every image before the first stop")
     add("--report-imports", action="store_true", help="at exit, list what libobjc called")
 
     add = parser.add_argument_group("the debug server").add_argument

@@ -8,7 +8,7 @@ from .hostcalls import Call
 from .images import Image
 from .memory import Memory
 
-ADDING, REMOVING = 0, 1
+ADDING, REMOVING, DYLD_MOVED = 0, 1, 3
 VERSION = 17
 SELF_OFFSET = 104  # of the field that holds the structure's own address
 
@@ -50,6 +50,13 @@ class ImageList:
     def notice(self, mode: int, images: Sequence[Image]) -> Call:
         notifier = self.dyld.exports["_lldb_image_notifier"]
         return Call(notifier, (mode, len(images), self.infos(images)))
+
+    def move_to(self, dyld: Image) -> Call:
+        """The notice goes to the old notifier. The debugger then waits for one from the new."""
+        farewell = self.notice(DYLD_MOVED, [dyld])
+        self.dyld = dyld
+        self.publish()
+        return farewell
 
     def add(self, images: Sequence[Image]) -> Call:
         self.images += images
