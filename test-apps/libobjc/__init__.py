@@ -8,6 +8,25 @@ from pathlib import Path
 import toolchain
 
 FILE_NAME = "libobjc.A.dylib"
+HERE = Path(__file__).resolve().parent
+
+# The extra compiler flags of each variant. README.md says what they stand for.
+VARIANTS = {
+    "plain": [],
+    "moved": ["-DMOVED_LINKS"],
+    "moved-ro": ["-DMOVED_LINKS", "-DMOVED_RO"],
+    "signed": ["-DPRETEND_SIGNATURES"],
+    "stripped": ["-Wl,-x"],
+}
+
+_FLAGS = [
+    *("-std=c11", "-ffreestanding", "-nostdlibinc", "-Wall", "-Wextra", "-Werror"),
+    *("-O2", "-fno-stack-protector", "-fvisibility=hidden"),
+    # NSObject implements the calls that clang would turn its own messages into.
+    "-fno-objc-convert-messages-to-runtime-calls",
+    *("-dynamiclib", "-nostdlib"),
+    *("-install_name", f"/usr/lib/{FILE_NAME}", "-current_version", "228"),
+]
 
 
 def path(arch: str = toolchain.ARCH) -> Path:
@@ -28,6 +47,17 @@ def path(arch: str = toolchain.ARCH) -> Path:
 
 def build(arch: str = toolchain.ARCH, variant: str = "plain") -> Path:
     """Build the stand-in, or reuse an earlier build of the same sources."""
-    raise NotImplementedError(
-        f"there is no {variant} stand-in for {arch} yet; set OBJCLOAD_LIBOBJC to a real runtime"
-    )
+    if variant not in VARIANTS:
+        raise ValueError(f"the stand-in has no variant {variant!r}, only {', '.join(VARIANTS)}")
+    if variant == "signed" and arch != "arm64":
+        raise ValueError(f"only arm64 has signed pointers, not {arch}")
+    flags = [*_FLAGS, *VARIANTS[variant]]
+    if arch == "arm64":  # as in Apple's build; lld 19 crashes on this flag for x86_64
+        flags.append("-Wl,-objc_relative_method_lists")
+    files = [*sorted((HERE / "src").iterdir()), HERE / "libSystem.tbd"]
+    inputs = [file for file in files if file.suffix in (".c", ".m", ".S", ".tbd")]
+
+    def link(directory: Path) -> None:
+        toolchain.clang(*flags, *inputs, "-o", directory / FILE_NAME, arch=arch)
+
+    return toolchain.cached_build(f"libobjc-{arch}-{variant}", [*flags, *files], link) / FILE_NAME

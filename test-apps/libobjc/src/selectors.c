@@ -1,0 +1,33 @@
+#include "selectors.h"
+
+#include "dense_map.h"
+
+static const struct dense_shape set_of_names = {&string_keys, sizeof(SEL)};
+static struct dense_map named_selectors SYMBOL("__ZL14namedSelectors");
+static os_unfair_lock selector_lock SYMBOL("_selLock");
+
+SEL selector_unique(const char *name, bool copy)
+{
+    os_unfair_lock_lock(&selector_lock);
+    const SEL *bucket = dense_map_find(&named_selectors, &set_of_names, name);
+    if (!bucket)
+        bucket = dense_map_insert(&named_selectors, &set_of_names, copy ? strdup(name) : name);
+    SEL selector = *bucket;
+    os_unfair_lock_unlock(&selector_lock);
+    return selector;
+}
+
+EXPORT SEL sel_registerName(const char *name)
+{
+    return name ? selector_unique(name, true) : NULL;
+}
+
+EXPORT SEL sel_getUid(const char *name)
+{
+    return sel_registerName(name);
+}
+
+EXPORT const char *sel_getName(SEL selector)
+{
+    return selector ? selector : "<null selector>";
+}
