@@ -22,7 +22,9 @@ typedef struct {
     struct ol_images *images;
     struct ol_runtime *runtime;
     struct ol_classes *classes;
+    struct ol_swizzles *swizzles;
     struct ol_stacks *stacks;
+    struct ol_realizing *realizing;
     struct ol_schedule *schedule;
 } ol_model;
 

@@ -19,7 +19,8 @@ static bool is_system_path(const char *path)
 static ol_image *new_image(ol_model *model, const char *path, ol_addr header, size_t module)
 {
     ol_image *image = OL_NEW(model->arena, ol_image);
-    *image = (ol_image){.path = path, .name = ol_base_name(path), .header = header, .module = module};
+    *image =
+        (ol_image){.path = path, .name = ol_base_name(path), .header = header, .module = module};
     return image;
 }
 
@@ -29,7 +30,8 @@ static bool parse_from_file(ol_model *model, ol_image *image, const ol_module *m
     ol_target *target = model->target;
     uint8_t header[OL_MACHO_HEADER_SIZE];
     if (module->constant_size < sizeof header ||
-        target->operations->read_constant(target, image->module, 0, header, sizeof header) != sizeof header)
+        target->operations->read_constant(target, image->module, 0, header, sizeof header) !=
+            sizeof header)
         return false;
     size_t size = ol_macho_size(header);
     uint8_t *bytes = ol_alloc(model->arena, size, 1);
@@ -40,7 +42,8 @@ static bool parse_from_file(ol_model *model, ol_image *image, const ol_module *m
         return false;
     }
     if (!image->macho.encrypted)
-        ol_reader_add_constant(model->reader, image->module, (ol_range){image->header, module->constant_size});
+        ol_reader_add_constant(model->reader, image->module,
+                               (ol_range){image->header, module->constant_size});
     return true;
 }
 
@@ -62,10 +65,10 @@ static bool parse_from_memory(ol_model *model, ol_image *image)
 static ol_image_list parse_headers(ol_model *model, ol_image_list images)
 {
     ol_image_list parsed = {0};
-    OL_EACH(image, images)
+    OL_EACH (image, images)
         if (!image->macho.file_type)
             ol_want(model->reader, image->header, OL_MACHO_HEADER_SIZE);
-    OL_EACH(image, images)
+    OL_EACH (image, images)
         if (image->macho.file_type || parse_from_memory(model, image)) {
             const char *name = image->macho.install_name ? image->macho.install_name : image->path;
             image->slide = image->header - image->macho.base;
@@ -95,7 +98,7 @@ static ol_image_list read_modules(ol_model *model)
 // The entries of dyld_all_image_infos.infoArray, or NULL.
 static const uint8_t *read_dyld_list(ol_model *model, ol_image_list modules, size_t *count)
 {
-    OL_EACH(image, modules) {
+    OL_EACH (image, modules) {
         ol_range section = ol_image_section(image, "__all_image_info");
         const uint8_t *infos = section.size ? ol_read(model->reader, section.start, 16) : NULL;
         *count = infos ? ol_u32(infos + 4) : 0;
@@ -116,10 +119,11 @@ static void order_as_dyld(ol_model *model, ol_images *images)
         return;
 
     ol_map by_header = {0}, listed = {0};
-    OL_EACH(image, images->all)
+    OL_EACH (image, images->all)
         *ol_map_slot(model->arena, &by_header, image->header) = image;
     ol_image_list ordered = {0};
-    for (const uint8_t *info = infos; info < infos + count * IMAGE_INFO_SIZE; info += IMAGE_INFO_SIZE) {
+    for (const uint8_t *info = infos; info < infos + count * IMAGE_INFO_SIZE;
+         info += IMAGE_INFO_SIZE) {
         ol_addr header = ol_u64(info);
         ol_image *image = ol_map_get(&by_header, header);
         if (!ol_map_add(model->arena, &listed, header))
@@ -130,8 +134,9 @@ static void order_as_dyld(ol_model *model, ol_images *images)
         }
         OL_PUSH(model->arena, ordered, image);
     }
-    OL_EACH(image, images->all)
-        if (!ol_map_get(&listed, image->header) && (image->is_loader || image->macho.file_type == OL_MH_EXECUTE))
+    OL_EACH (image, images->all)
+        if (!ol_map_get(&listed, image->header) &&
+            (image->is_loader || image->macho.file_type == OL_MH_EXECUTE))
             OL_PUSH(model->arena, ordered, image);
     images->all = parse_headers(model, ordered);
 }
@@ -147,14 +152,17 @@ static void index_images(ol_model *model, ol_images *images)
         ol_image *image = images->all.items[i];
         const char *install_name = image->macho.install_name;
         image->index = i;
-        if (!images->executable && (image->macho.file_type == OL_MH_EXECUTE || model->target->kind == OL_TARGET_FILES))
+        if (!images->executable &&
+            (image->macho.file_type == OL_MH_EXECUTE || model->target->kind == OL_TARGET_FILES))
             images->executable = image;
         if (install_name && strcmp(ol_base_name(install_name), "libobjc.A.dylib") == 0)
             images->libobjc = image;
         // In the shared cache, all images name one __LINKEDIT.
-        OL_EACH(segment, image->macho.segments)
-            if (segment.range.size && strcmp(segment.name, "__PAGEZERO") != 0 && strcmp(segment.name, "__LINKEDIT") != 0)
-                OL_PUSH(model->arena, images->mappings, {{segment.range.start + image->slide, segment.range.size}, image});
+        OL_EACH (segment, image->macho.segments)
+            if (segment.range.size && strcmp(segment.name, "__PAGEZERO") != 0 &&
+                strcmp(segment.name, "__LINKEDIT") != 0)
+                OL_PUSH(model->arena, images->mappings,
+                        {{segment.range.start + image->slide, segment.range.size}, image});
     }
     OL_SORT(images->mappings, compare_mappings);
 }
@@ -183,14 +191,16 @@ ol_image *ol_image_at(ol_model *model, ol_addr address)
     ol_images *images = ol_images_of(model);
     if (!images->mappings.count)
         return NULL;
-    const mapping *found = bsearch(&address, images->mappings.items, images->mappings.count, sizeof *found, find_mapping);
+    const mapping *found = bsearch(&address, images->mappings.items, images->mappings.count,
+                                   sizeof *found, find_mapping);
     return found ? found->image : NULL;
 }
 
 ol_range ol_image_section(const ol_image *image, const char *name)
 {
     const ol_section *section = ol_macho_section(&image->macho, name);
-    return section ? (ol_range){section->range.start + image->slide, section->range.size} : (ol_range){0};
+    return section ? (ol_range){section->range.start + image->slide, section->range.size}
+                   : (ol_range){0};
 }
 
 ol_addr ol_image_symbol(ol_model *model, const ol_image *image, const char *name)
@@ -204,5 +214,6 @@ bool ol_image_is_app(ol_model *model, const ol_image *image)
 {
     const ol_image *executable = ol_images_of(model)->executable;
     return executable && ol_starts_with(image->name, executable->name) &&
-           (image == executable || strcmp(image->name + strlen(executable->name), ".debug.dylib") == 0);
+           (image == executable ||
+            strcmp(image->name + strlen(executable->name), ".debug.dylib") == 0);
 }

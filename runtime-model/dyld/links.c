@@ -27,7 +27,7 @@ static void find_inserted(ol_arena *arena, ol_images *images)
 {
     ol_image_list loaded = {0};
     size_t *position = ol_alloc(arena, images->all.count, sizeof *position);
-    OL_EACH(image, images->all)
+    OL_EACH (image, images->all)
         if (image != images->executable && !image->is_loader) {
             position[image->index] = loaded.count;
             OL_PUSH(arena, loaded, image);
@@ -43,14 +43,14 @@ static void find_inserted(ol_arena *arena, ol_images *images)
 void ol_resolve_links(ol_arena *arena, ol_images *images)
 {
     ol_map exact = {0}, by_file_name = {0};
-    OL_EACH(image, images->all) {
+    OL_EACH (image, images->all) {
         if (image->macho.install_name)
             add_name(arena, &exact, image->macho.install_name, image);
         add_name(arena, &exact, image->path, image);
         if (image->macho.file_type == OL_MH_DYLIB)
             add_name(arena, &by_file_name, image->name, image);
     }
-    OL_EACH(image, images->all) {
+    OL_EACH (image, images->all) {
         image->links = ol_alloc(arena, image->macho.dependencies.count, sizeof *image->links);
         for (size_t i = 0; i < image->macho.dependencies.count; i++) {
             const char *name = image->macho.dependencies.items[i].name;

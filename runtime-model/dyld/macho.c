@@ -99,8 +99,11 @@ static void add_dependency(ol_arena *arena, command *from, uint32_t use, ol_mach
     if (u32_at(from, 12) == DYLIB_USE_MARKER && u32_at(from, 8) == 28)
         use |= u32_at(from, 24);
     OL_PUSH(arena, macho->dependencies,
-            {.name = path_of(from), .weak = use & USE_WEAK, .reexported = use & USE_REEXPORT,
-             .upward = use & USE_UPWARD, .delayed = use & USE_DELAYED_INIT});
+            {.name = path_of(from),
+             .weak = use & USE_WEAK,
+             .reexported = use & USE_REEXPORT,
+             .upward = use & USE_UPWARD,
+             .delayed = use & USE_DELAYED_INIT});
 }
 
 static void parse_command(ol_arena *arena, command *from, ol_macho *macho)

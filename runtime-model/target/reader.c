@@ -248,7 +248,9 @@ const char *ol_read_string(ol_reader *reader, ol_addr address)
             return NULL;
         const uint8_t *end = memchr(bytes, 0, rest);
         if (end)
-            return (const char *)(length ? ol_read(reader, address, length + (size_t)(end - bytes) + 1) : bytes);
+            return (const char *)(length
+                                      ? ol_read(reader, address, length + (size_t)(end - bytes) + 1)
+                                      : bytes);
         length += rest;
     }
     return NULL;

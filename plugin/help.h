@@ -1,0 +1,8 @@
+// A command's help.
+#pragma once
+
+#include "command.h"
+
+// Its details, options and examples: what LLDB's own `help` does not print already.
+void ol_print_details(ol_arena *arena, const ol_command *command, ol_text *out);
+void ol_print_help(ol_arena *arena, const ol_command *command, ol_text *out);

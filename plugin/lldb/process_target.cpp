@@ -1,0 +1,133 @@
+#include "lldb/process_target.h"
+
+#include <climits>
+#include <cstring>
+
+using namespace lldb;
+
+const ol_target_operations ProcessTarget::OPERATIONS = {
+    read, module, read_constant, find_symbol, locate, thread, frame, frame_register, interrupted};
+
+std::string path_of(const SBFileSpec &file)
+{
+    char path[PATH_MAX] = "";
+    file.GetPath(path, sizeof path);
+    return path;
+}
+
+static uint64_t known(addr_t address)
+{
+    return address == LLDB_INVALID_ADDRESS ? 0 : address;
+}
+
+ProcessTarget::ProcessTarget(const SBProcess &stopped)
+    : ol_target{}, process_(stopped), target_(stopped.GetTarget())
+{
+    operations = &OPERATIONS;
+    kind = process_.GetCoreFile().IsValid() ? OL_TARGET_CORE : OL_TARGET_PROCESS;
+}
+
+ProcessTarget &ProcessTarget::of(ol_target *target)
+{
+    return *static_cast<ProcessTarget *>(target);
+}
+
+size_t ProcessTarget::read(ol_target *self, uint64_t address, void *buffer, size_t size)
+{
+    SBError error;
+    return of(self).process_.ReadMemory(address, buffer, size, error);
+}
+
+bool ProcessTarget::module(ol_target *self, size_t index, ol_module *out)
+{
+    SBModule module = of(self).target_.GetModuleAtIndex(static_cast<uint32_t>(index));
+    if (!module.IsValid())
+        return false;
+    *out = {};
+    out->path =
+        of(self).paths_.try_emplace(index, path_of(module.GetFileSpec())).first->second.c_str();
+    out->header = known(module.GetObjectFileHeaderAddress().GetLoadAddress(of(self).target_));
+    SBSection text = module.FindSection("__TEXT");
+    if (text.IsValid() && module.IsFileBacked() && module.GetUUIDBytes()) {
+        std::memcpy(out->uuid, module.GetUUIDBytes(), sizeof out->uuid);
+        out->constant_size = text.GetFileByteSize();
+    }
+    return true;
+}
+
+size_t ProcessTarget::read_constant(ol_target *self, size_t index, uint64_t offset, void *buffer,
+                                    size_t size)
+{
+    SBError error;
+    SBSection text =
+        of(self).target_.GetModuleAtIndex(static_cast<uint32_t>(index)).FindSection("__TEXT");
+    return text.GetSectionData(offset, size).ReadRawData(error, 0, buffer, size);
+}
+
+uint64_t ProcessTarget::find_symbol(ol_target *self, size_t index, const char *name)
+{
+    SBModule module = of(self).target_.GetModuleAtIndex(static_cast<uint32_t>(index));
+    // LLDB files OBJC_CLASS_$_Foo as a class symbol named Foo.
+    static const char class_prefix[] = "OBJC_CLASS_$_";
+    bool is_class = std::strncmp(name, class_prefix, sizeof class_prefix - 1) == 0;
+    SBSymbol symbol = is_class
+                          ? module.FindSymbol(name + sizeof class_prefix - 1, eSymbolTypeObjCClass)
+                          : module.FindSymbol(name);
+    return known(symbol.GetStartAddress().GetLoadAddress(of(self).target_));
+}
+
+ol_location ProcessTarget::locate(ol_target *self, uint64_t address, bool with_source)
+{
+    SBAddress resolved = of(self).target_.ResolveLoadAddress(address);
+    SBSymbol symbol = resolved.GetSymbol();
+    ol_location location = {};
+    location.symbol = symbol.IsSynthetic() ? nullptr : symbol.GetName();
+    location.start = known(symbol.GetStartAddress().GetLoadAddress(of(self).target_));
+    if (with_source) {
+        SBLineEntry line = resolved.GetLineEntry();
+        location.line = line.GetLine();
+        location.file = location.line ? line.GetFileSpec().GetFilename() : nullptr;
+    }
+    return location;
+}
+
+bool ProcessTarget::thread(ol_target *self, size_t index, ol_thread_identity *out)
+{
+    SBThread thread = of(self).process_.GetThreadAtIndex(index);
+    *out = {thread.GetThreadID(), thread.GetIndexID()};
+    return thread.IsValid();
+}
+
+SBFrame ProcessTarget::machine_frame(size_t thread, size_t depth)
+{
+    Stack &stack = stacks_[thread];
+    while (stack.frames.size() <= depth) {
+        SBFrame next = process_.GetThreadAtIndex(thread).GetFrameAtIndex(stack.next_index);
+        if (!next.IsValid())
+            return next;
+        stack.next_index++;
+        if (!next.IsInlined() && !next.IsArtificial())
+            stack.frames.push_back(next);
+    }
+    return stack.frames[depth];
+}
+
+bool ProcessTarget::frame(ol_target *self, size_t thread, size_t depth, ol_frame_extent *out)
+{
+    SBFrame frame = of(self).machine_frame(thread, depth);
+    *out = {known(frame.GetPC()), known(frame.GetSP()), known(frame.GetCFA())};
+    return frame.IsValid();
+}
+
+bool ProcessTarget::frame_register(ol_target *self, size_t thread, size_t depth, const char *name,
+                                   uint64_t *out)
+{
+    SBError error;
+    *out = of(self).machine_frame(thread, depth).FindRegister(name).GetValueAsUnsigned(error);
+    return error.Success();
+}
+
+bool ProcessTarget::interrupted(ol_target *self)
+{
+    return of(self).target_.GetDebugger().GetCommandInterpreter().WasInterrupted();
+}

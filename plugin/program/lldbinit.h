@@ -1,0 +1,6 @@
+// `objcload lldbinit`.
+#pragma once
+
+#include "host.h"
+
+ol_status ol_print_lldbinit(void);

@@ -1,0 +1,13 @@
+#include "session.h"
+
+#include <stdlib.h>
+
+ol_session *ol_session_create(void)
+{
+    return calloc(1, sizeof(ol_session));
+}
+
+void ol_session_destroy(ol_session *session)
+{
+    free(session);
+}

@@ -1,0 +1,92 @@
+#include "analysis/loads.h"
+
+#include "objc/class_table.h"
+#include "objc/methods.h"
+
+const char *const ol_load_state_names[] = {"done",     "running", "queued",
+                                           "upcoming", "skipped", "unknown"};
+
+// The runtime schedules a non-lazy class with all its superclasses, and asks each for its +load.
+static void add_class_candidates(ol_model *model, ol_class_list classes, ol_map *seen,
+                                 ol_load_list *candidates)
+{
+    OL_EACH (listed, classes)
+        for (ol_class *cls = listed; cls && ol_map_add(model->arena, seen, cls->address);
+             cls = cls->superclass) {
+            ol_load *load = OL_NEW(model->arena, ol_load);
+            *load = (ol_load){.cls = cls, .class_name = cls->name, .image = cls->image};
+            if (cls->metaclass)
+                ol_want(model->reader, cls->metaclass->ro, OL_RO_SIZE);
+            if (cls->image)
+                OL_PUSH(model->arena, *candidates, load);
+        }
+}
+
+static void add_category_candidates(ol_model *model, ol_category_list categories,
+                                    ol_load_list *candidates)
+{
+    OL_EACH (category, categories) {
+        ol_load *load = OL_NEW(model->arena, ol_load);
+        *load = (ol_load){.cls = category->cls,
+                          .class_name = category->class_name,
+                          .category = category,
+                          .image = category->image};
+        OL_PUSH(model->arena, *candidates, load);
+    }
+}
+
+static ol_method_list *read_class_methods(ol_model *model, ol_load_list candidates)
+{
+    OL_EACH (load, candidates)
+        if (!load->category)
+            ol_want_own_list(model, load->cls->metaclass, OL_METHODS);
+    ol_addresses lists = {0};
+    OL_EACH (load, candidates)
+        OL_PUSH(model->arena, lists,
+                load->category ? load->category->class_methods
+                               : ol_own_list(model, load->cls->metaclass, OL_METHODS));
+    return ol_read_method_lists(model, lists);
+}
+
+static const char *subject_label(ol_arena *arena, const ol_load *load)
+{
+    return load->category ? ol_category_label(arena, load->category)
+                          : ol_class_label(arena, load->cls);
+}
+
+ol_loads *ol_find_loads(ol_model *model)
+{
+    ol_image_list images = ol_images_of(model)->all;
+    ol_loads *loads = OL_NEW(model->arena, ol_loads);
+    OL_EACH (image, images)
+        ol_want_section(model, image, "__objc_nlcatlist");
+    loads->nonlazy_classes = ol_nonlazy_classes_of_images(model, images);
+    loads->nonlazy_categories = ol_categories_of_images(model, images, "__objc_nlcatlist");
+
+    ol_load_list candidates = {0};
+    ol_map seen = {0};
+    for (size_t i = 0; i < images.count; i++) {
+        add_class_candidates(model, loads->nonlazy_classes[i], &seen, &candidates);
+        add_category_candidates(model, loads->nonlazy_categories[i], &candidates);
+    }
+    ol_method_list *lists = read_class_methods(model, candidates);
+    const ol_method **methods = ol_find_methods(model, lists, candidates.count, "load");
+    for (size_t i = 0; i < candidates.count; i++) {
+        ol_load *load = candidates.items[i];
+        const ol_class *metaclass = load->category ? NULL : load->cls->metaclass;
+        if (!lists[i].is_readable ||
+            (metaclass && !ol_read(model->reader, metaclass->ro, OL_RO_SIZE)))
+            ol_report(model, ol_load_subject(load),
+                      "the class methods of %s cannot be read, so its +load may be missing",
+                      subject_label(model->arena, load));
+        if (!methods[i])
+            continue;
+        load->name = ol_format(model->arena, "+[%s load]", subject_label(model->arena, load));
+        load->imp = ol_present_imp(model, &lists[i], methods[i]);
+        OL_PUSH(model->arena, loads->all, load);
+        *ol_map_slot(model->arena, &loads->by_subject, ol_load_subject(load)) = load;
+        if (load->category)
+            ol_map_add(model->arena, &loads->category_imps, load->imp);
+    }
+    return loads;
+}

@@ -1,0 +1,287 @@
+#include "analysis/schedule.h"
+
+#include "analysis/locks.h"
+#include "analysis/ranks.h"
+
+const char *const ol_phase_names[] = {"not-launched", "before-objc", "mapping", "loading",
+                                      "initializers", "launched",    "unknown"};
+
+// The runtime empties its class queue before it turns to categories, and an image opened inside a
+// +load joins those queues.
+typedef enum {
+    PAST,
+    IN_HAND,
+    REST_OF_BATCH,
+    QUEUED_CLASSES,
+    JOINING_CLASSES,
+    QUEUED_CATEGORIES,
+    JOINING_CATEGORIES,
+    LATER,
+    NEVER,
+    PLACE_COUNT
+} place;
+
+typedef struct {
+    ol_model *model;
+    ol_schedule *schedule;
+    const ol_mark *marks;
+    ol_queues queues;
+    ol_map placed;
+    ol_load_list places[PLACE_COUNT];
+} planner;
+
+static const char BETWEEN_CALLS[] =
+    "stopped in the runtime's own loop, just before or after this call";
+static const char BATCH_LOST[] =
+    "the runtime's list of the +load methods that it is calling cannot be read";
+static const char NO_TRACE[] = "a category's +load leaves no mark, and the stack does not show "
+                               "whether dyld has passed its image";
+static const char IN_LOAD_IMAGES[] =
+    "stopped in load_images, before or after it calls this image's categories";
+static const char CLASS_UNREADABLE[] = "its class cannot be read";
+static const char CLASS_MISSING[] = "its class, or a superclass, is weak-linked and missing";
+
+static void put(planner *plan, ol_load *load, ol_load_state state, place where, const char *reason)
+{
+    if (!ol_map_add(plan->model->arena, &plan->placed, ol_load_subject(load)))
+        return;
+    load->state = state;
+    load->reason = reason;
+    load->is_approximate &= state == OL_LOAD_DONE;
+    OL_PUSH(plan->model->arena, plan->places[where], load);
+}
+
+static const ol_step *step_of(const planner *plan, const ol_load *load)
+{
+    return plan->schedule->progress.step_of[load->scheduled_by->index];
+}
+
+// An array holds whole images' loads: the current image's first, then those opened since.
+static bool may_follow(const planner *plan, const ol_load *previous, const ol_load *next)
+{
+    if (next->scheduled_by == previous->scheduled_by)
+        return next->rank > previous->rank;
+    const ol_activation *drain = plan->schedule->drain;
+    bool is_first_round = !next->category && drain && previous->scheduled_by == drain->image;
+    return !is_first_round && step_of(plan, next)->is_opened && next->leads_its_image;
+}
+
+// Queues the run up to where it stops making sense, which is where stale pairs begin.
+static void put_run(planner *plan, const ol_load *previous, ol_load_list run, place where)
+{
+    OL_EACH (load, run) {
+        if (ol_map_get(&plan->placed, ol_load_subject(load)) ||
+            (previous && !may_follow(plan, previous, load)))
+            return;
+        put(plan, load, OL_LOAD_QUEUED, where, NULL);
+        previous = load;
+    }
+}
+
+static void put_listed(planner *plan)
+{
+    const ol_activation *drain = plan->schedule->drain;
+    ol_batch batch = drain ? drain->batch : (ol_batch){0};
+    if (batch.running) {
+        put(plan, batch.running, OL_LOAD_RUNNING, IN_HAND, NULL);
+        batch.running->thread = drain->thread;
+    }
+    if (plan->queues.lengths_known) {
+        OL_EACH (load, plan->queues.classes)
+            put(plan, load, OL_LOAD_QUEUED, QUEUED_CLASSES, NULL);
+        OL_EACH (load, plan->queues.categories)
+            put(plan, load, OL_LOAD_QUEUED, QUEUED_CATEGORIES, NULL);
+    } else {
+        put_run(plan, NULL, plan->queues.classes, QUEUED_CLASSES);
+        put_run(plan, NULL, plan->queues.categories, QUEUED_CATEGORIES);
+    }
+    const ol_load *last = batch.running;
+    OL_EACH (load, batch.unsure) {
+        put(plan, load, OL_LOAD_UNKNOWN, IN_HAND, batch.in_call ? BATCH_LOST : BETWEEN_CALLS);
+        last = load;
+    }
+    put_run(plan, last, batch.remainder, REST_OF_BATCH);
+}
+
+static bool is_inside_drain(const planner *plan, const ol_activation *activation)
+{
+    const ol_activation *drain = plan->schedule->drain;
+    return drain && activation && activation->thread == drain->thread && activation >= drain;
+}
+
+static bool is_in_load_images(const ol_step *step)
+{
+    return step->activation && step->activation->activity == OL_IN_LOAD_IMAGES;
+}
+
+static void put_upcoming(planner *plan, ol_load *load)
+{
+    const ol_step *step = step_of(plan, load);
+    bool joins = is_inside_drain(plan, step->opened_in) ||
+                 (is_in_load_images(step) && !plan->schedule->drain);
+    put(plan, load, OL_LOAD_UPCOMING,
+        !joins           ? LATER
+        : load->category ? JOINING_CATEGORIES
+                         : JOINING_CLASSES,
+        NULL);
+}
+
+// It has been scheduled and is in no list that was found.
+static void put_past(planner *plan, ol_load *load)
+{
+    const ol_activation *drain = plan->schedule->drain;
+    const ol_step *step = step_of(plan, load);
+    bool is_lost = plan->queues.is_incomplete ||
+                   (drain && drain->batch.in_call && !ol_batch_found(&drain->batch));
+    if (is_lost && (step->is_opened || is_in_load_images(step) || !drain || !drain->image))
+        put(plan, load, OL_LOAD_UNKNOWN, PAST, BATCH_LOST);
+    else
+        put(plan, load, OL_LOAD_DONE, PAST, NULL);
+}
+
+// For a category that is in no list while load_images is at work on its image.
+static void put_in_load_images(planner *plan, ol_load *load, const ol_activation *activation)
+{
+    ol_model *model = plan->model;
+    uint64_t loading = 0;
+    ol_runtime_variable(model, "_ZZ17call_load_methodsE7loading", 1, &loading);
+    bool is_elsewhere = plan->schedule->drain && plan->schedule->drain != activation;
+    bool at_entry =
+        activation->callee->extent.pc == ol_frame_function(model, activation->callee).start;
+    bool has_done_class = false;
+    OL_EACH (past, plan->places[PAST])
+        has_done_class |= past->scheduled_by == load->image && past->state == OL_LOAD_DONE;
+
+    if (is_elsewhere || at_entry || plan->marks[load->image->index] == OL_MARK_NOT_REACHED)
+        put_upcoming(plan, load);
+    else if (plan->schedule->drain || loading || has_done_class)
+        put_past(plan, load);
+    else if (ol_runtime_lock(model).holder == activation->thread || plan->queues.classes.count ||
+             plan->queues.categories.count)
+        put_upcoming(plan, load);
+    else
+        put(plan, load, OL_LOAD_UNKNOWN, PAST, IN_LOAD_IMAGES);
+}
+
+static void put_unlisted(planner *plan, ol_load *load)
+{
+    const ol_step *step = step_of(plan, load);
+    if (load->category ? ol_category_is_ignored(load->category) : load->cls->is_disabled)
+        put(plan, load, OL_LOAD_SKIPPED, NEVER, CLASS_MISSING);
+    else if (!load->category && load->cls->fault && !load->cls->rw)
+        put(plan, load, OL_LOAD_UNKNOWN, PAST, CLASS_UNREADABLE);
+    else if (!load->category)
+        (load->cls->rw_flags & OL_RW_LOADED ? put_past : put_upcoming)(plan, load);
+    else if (is_in_load_images(step))
+        put_in_load_images(plan, load, step->activation);
+    else if (step->progress == OL_PROGRESS_UNSURE)
+        put(plan, load, OL_LOAD_UNKNOWN, PAST, NO_TRACE);
+    else
+        (step->progress <= OL_PROGRESS_CURRENT ? put_past : put_upcoming)(plan, load);
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    return OL_COMPARE((*(ol_load *const *)a)->rank, (*(ol_load *const *)b)->rank);
+}
+
+static void put_all(planner *plan)
+{
+    ol_schedule *schedule = plan->schedule;
+    ol_load_list ranked = schedule->loads->all;
+    OL_SORT(ranked, compare_ranks);
+    put_listed(plan);
+    OL_EACH (load, ranked)
+        if (!ol_map_get(&plan->placed, ol_load_subject(load)))
+            put_unlisted(plan, load);
+    for (place where = PAST; where < PLACE_COUNT; where++)
+        OL_EACH (load, plan->places[where]) {
+            load->is_deferred = where > PAST && where < LATER && schedule->drain &&
+                                schedule->drain->image &&
+                                load->scheduled_by != schedule->drain->image;
+            OL_PUSH(plan->model->arena, schedule->order, load);
+        }
+}
+
+static ol_load_list all_listed(const planner *plan)
+{
+    const ol_activation *drain = plan->schedule->drain;
+    ol_batch batch = drain ? drain->batch : (ol_batch){0};
+    ol_load_list parts[] = {plan->queues.categories,
+                            batch.unsure,
+                            batch.remainder,
+                            {&batch.running, batch.running != NULL, 0}};
+    ol_load_list listed = {0};
+    for (size_t i = 0; i < OL_COUNT(parts); i++)
+        OL_EACH (load, parts[i])
+            OL_PUSH(plan->model->arena, listed, load);
+    return listed;
+}
+
+static ol_launch_stage find_launch_stage(ol_model *model, ol_activations activations)
+{
+    const ol_activation *launch =
+        activations.count && activations.items[0].is_launch ? &activations.items[0] : NULL;
+    if (!ol_runtime_started(model) || (launch && launch->activity == OL_IN_OBJC_INIT))
+        return OL_LAUNCH_NOT_BEGUN;
+    bool is_over =
+        launch ? launch->activity == OL_IN_MAIN : ol_only_secondary_threads_remain(model);
+    return is_over ? OL_LAUNCH_OVER : OL_LAUNCH_UNDER_WAY;
+}
+
+static void find_phase(ol_model *model, ol_launch_stage stage, ol_schedule *schedule)
+{
+    ol_activations activations = schedule->activations;
+    if (model->target->kind == OL_TARGET_FILES)
+        schedule->phase = OL_PHASE_NOT_LAUNCHED;
+    else if (stage == OL_LAUNCH_UNDER_WAY)
+        schedule->phase = activations.count && activations.items[0].is_launch
+                              ? OL_PHASE_INITIALIZERS
+                              : OL_PHASE_UNKNOWN;
+    else
+        schedule->phase = stage == OL_LAUNCH_OVER ? OL_PHASE_LAUNCHED : OL_PHASE_BEFORE_OBJC;
+    for (size_t i = 0; i < activations.count; i++) {
+        const ol_activation *activation = &activations.items[i];
+        if (activation->activity == OL_IN_MAP_IMAGES) {
+            schedule->phase = OL_PHASE_MAPPING;
+            schedule->current = activation;
+        } else if (activation->activity == OL_IN_LOAD_IMAGES &&
+                   (!schedule->drain || schedule->drain == activation)) {
+            schedule->phase = OL_PHASE_LOADING;
+            schedule->current = activation;
+        } else if (activation->activity == OL_IN_CONSTRUCTOR &&
+                   schedule->phase == OL_PHASE_INITIALIZERS) {
+            schedule->current = activation;
+        }
+    }
+}
+
+const ol_schedule *ol_schedule_of(ol_model *model)
+{
+    if (model->schedule)
+        return model->schedule;
+    ol_schedule *schedule = OL_NEW(model->arena, ol_schedule);
+    planner plan = {.model = model, .schedule = schedule, .queues.lengths_known = true};
+    schedule->loads = ol_find_loads(model);
+    schedule->activations = ol_find_activations(model, schedule->loads);
+    ol_launch_stage stage = find_launch_stage(model, schedule->activations);
+
+    // The queues are empty except under load_images.
+    bool may_have_queues = stage == OL_LAUNCH_UNDER_WAY && !schedule->activations.count;
+    for (size_t i = 0; i < schedule->activations.count; i++) {
+        const ol_activation *activation = &schedule->activations.items[i];
+        may_have_queues |=
+            activation->activity == OL_IN_LOAD_IMAGES || activation->activity == OL_IN_DYLD;
+        if (ol_batch_found(&activation->batch) || (activation->batch.in_call && !schedule->drain))
+            schedule->drain = activation;
+    }
+    if (may_have_queues)
+        plan.queues = ol_read_queues(model, schedule->loads);
+
+    plan.marks = ol_find_marks(model, schedule->loads, all_listed(&plan));
+    schedule->progress = ol_find_progress(model, stage, schedule->activations, plan.marks);
+    ol_rank_loads(model, schedule->loads, schedule->progress);
+    put_all(&plan);
+    find_phase(model, stage, schedule);
+    return model->schedule = schedule;
+}

@@ -1,0 +1,34 @@
+// The +load schedule: every +load with its state, in the order of execution.
+#pragma once
+
+#include "analysis/progress.h"
+
+typedef enum {
+    OL_PHASE_NOT_LAUNCHED,
+    OL_PHASE_BEFORE_OBJC,
+    OL_PHASE_MAPPING,
+    OL_PHASE_LOADING,
+    OL_PHASE_INITIALIZERS,
+    OL_PHASE_LAUNCHED,
+    OL_PHASE_UNKNOWN,
+    OL_PHASE_COUNT
+} ol_phase;
+
+extern const char *const ol_phase_names[OL_PHASE_COUNT];
+
+typedef struct ol_schedule {
+    ol_phase phase;
+    ol_load_list order;
+    const ol_loads *loads;
+    ol_progress progress;
+    ol_activations activations;
+    const ol_activation *drain;   // the load_images that is calling +load methods, or NULL
+    const ol_activation *current; // the one that decides the phase, or NULL
+} ol_schedule;
+
+const ol_schedule *ol_schedule_of(ol_model *model);
+
+static inline bool ol_load_is_pending(const ol_load *load)
+{
+    return load->state != OL_LOAD_DONE && load->state != OL_LOAD_SKIPPED;
+}

@@ -1,0 +1,76 @@
+#include "objc/category.h"
+
+static ol_addr pointer_at(ol_model *model, const ol_category *category, size_t offset)
+{
+    uint64_t pointer;
+    ol_read_u64(model->reader, category->address + offset, &pointer);
+    return ol_strip(model->runtime, pointer);
+}
+
+// A missing class leaves a null pointer, but the category's own symbol still has its name.
+static const char *class_name_from_symbol(ol_model *model, const ol_category *category)
+{
+    static const char prefix[] = "OBJC_$_CATEGORY_";
+    ol_location location = ol_locate(model, category->address, false);
+    const char *start = location.symbol && location.start == category->address
+                            ? strstr(location.symbol, prefix)
+                            : NULL;
+    const char *end = start ? strstr(start + strlen(prefix), "_$_") : NULL;
+    return end ? ol_copy_text(model->arena, start + strlen(prefix),
+                              (size_t)(end - start) - strlen(prefix))
+               : NULL;
+}
+
+static void read_category(ol_model *model, ol_category *category)
+{
+    const char *name = ol_read_string(model->reader, pointer_at(model, category, OL_CATEGORY_NAME));
+    category->is_readable = name && ol_read(model->reader, category->address, OL_CATEGORY_SIZE);
+    category->name = name ? name : "?";
+    if (!category->is_readable) {
+        ol_report(model, category->address, "the category at " OL_ADDR " in %s cannot be read",
+                  category->address, category->image->name);
+        return;
+    }
+    category->cls = ol_class_at(model, pointer_at(model, category, OL_CATEGORY_CLASS));
+    category->class_name = category->cls && category->cls->name
+                               ? category->cls->name
+                               : class_name_from_symbol(model, category);
+    category->instance_methods = pointer_at(model, category, OL_CATEGORY_INSTANCE_METHODS);
+    category->class_methods = pointer_at(model, category, OL_CATEGORY_CLASS_METHODS);
+    category->protocols = pointer_at(model, category, OL_CATEGORY_PROTOCOLS);
+    category->properties = pointer_at(model, category, OL_CATEGORY_PROPERTIES);
+}
+
+ol_category_list *ol_categories_of_images(ol_model *model, ol_image_list images,
+                                          const char *section)
+{
+    OL_EACH (image, images)
+        ol_want_section(model, image, section);
+    ol_category_list *lists = ol_alloc(model->arena, images.count, sizeof *lists), all = {0};
+    for (size_t i = 0; i < images.count; i++) {
+        ol_addresses addresses = ol_section_definitions(model, images.items[i], section);
+        OL_EACH (address, addresses) {
+            ol_category *category = OL_NEW(model->arena, ol_category);
+            *category = (ol_category){.address = address, .image = images.items[i]};
+            OL_PUSH(model->arena, lists[i], category);
+            OL_PUSH(model->arena, all, category);
+        }
+    }
+    OL_EACH (category, all)
+        ol_want(model->reader, category->address, OL_CATEGORY_SIZE);
+    ol_addresses classes = {0};
+    OL_EACH (category, all) {
+        ol_want_string(model->reader, pointer_at(model, category, OL_CATEGORY_NAME));
+        OL_PUSH(model->arena, classes, pointer_at(model, category, OL_CATEGORY_CLASS));
+    }
+    ol_read_classes(model, classes);
+    OL_EACH (category, all)
+        read_category(model, category);
+    return lists;
+}
+
+const char *ol_category_label(ol_arena *arena, const ol_category *category)
+{
+    return ol_format(arena, "%s(%s)", category->class_name ? category->class_name : "???",
+                     category->name);
+}

@@ -1,0 +1,41 @@
+// The libobjc in the target: which generation it is, its variables, and its pointer masks.
+#pragma once
+
+#include "dyld/images.h"
+#include "objc/layout.h"
+
+typedef struct ol_runtime {
+    const ol_image *image; // NULL for files
+    const ol_generation *generation;
+    const char *version;   // such as "objc4-841.13", or the generation's releases
+    uint64_t address_mask; // clears a pointer's signature
+    // The generation's, unless libobjc's own classes show it elsewhere. 0 if it was not found.
+    uint8_t ro_or_ext;
+    ol_addr selector_base; // use ol_selector_base()
+    bool selector_base_sought;
+} ol_runtime;
+
+// Fails if the process has no libobjc, or one that is too old.
+ol_runtime *ol_runtime_of(ol_model *model);
+
+static inline ol_addr ol_strip(const ol_runtime *runtime, uint64_t pointer)
+{
+    return pointer & runtime->address_mask;
+}
+
+// 0 if libobjc has no such symbol, as when its local symbols are missing.
+ol_addr ol_runtime_symbol(ol_model *model, const char *name);
+// Reads a variable of 1, 4 or 8 bytes. False if it has no symbol or cannot be read.
+bool ol_runtime_variable(ol_model *model, const char *name, size_t size, uint64_t *out);
+// Whether the runtime has begun to read images.
+bool ol_runtime_started(ol_model *model);
+
+// The stripped pointers that an image's section holds. Empty, with a problem reported, if they
+// cannot be read. Call ol_want_section() first for all the images that are about to be asked.
+ol_addresses ol_section_pointers(ol_model *model, const ol_image *image, const char *section);
+void ol_want_section(ol_model *model, const ol_image *image, const char *section);
+// Like it, for sections that point into their own image. Empty until dyld has bound the image.
+ol_addresses ol_section_definitions(ol_model *model, const ol_image *image, const char *section);
+
+// What the shared cache's method lists count their selectors from. 0 if there is none.
+ol_addr ol_selector_base(ol_model *model);
