@@ -9,5 +9,7 @@ ol_session *ol_session_create(void)
 
 void ol_session_destroy(ol_session *session)
 {
+    if (session)
+        ol_arena_destroy(session->baseline_arena);
     free(session);
 }

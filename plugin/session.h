@@ -1,8 +1,11 @@
 // What lasts from one command to the next in one debugger.
 #pragma once
 
+#include "base/arena.h"
 #include "host.h"
 
 struct ol_session {
-    char unused;
+    // What the last `list` or `diff` saw, for `diff` to compare with. It lives in its own arena.
+    const struct ol_snapshot *baseline;
+    ol_arena *baseline_arena;
 };
