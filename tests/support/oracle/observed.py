@@ -8,6 +8,7 @@ from support.lldb import debug
 from support.oracle import log
 
 MAPPED_IMAGE = re.compile(r"^\[ *\d+\] (0x\w+) +(.+?) *$", re.MULTILINE)
+OUR_BREAKPOINT = re.compile(r"stop reason = breakpoint \d")  # LLDB's own have negative numbers
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,12 @@ class Stepper:
 
     def next_stop(self):
         """Return False if the process exits instead."""
-        while "shared-library-event" in (report := self.lldb.output("process continue")):
+        while "exited with status" not in (report := self.lldb.output("process continue")):
+            if OUR_BREAKPOINT.search(report):
+                return True
+            assert "dyld`" in report, f"stopped neither at a breakpoint nor in dyld:\n{report}"
             self._break_in_new_images()
-        return "exited with status" not in report
+        return False
 
     def _break_in_new_images(self):
         for address, path in MAPPED_IMAGE.findall(self.lldb.output("image list -h -f")):
