@@ -30,7 +30,7 @@ def test_libobjc_arrives_after_dyld_has_moved(scenario):
         assert at_main["app"] == at_entry["app"]
         assert at_main["dyld"] != at_entry["dyld"]
         assert not lldb.run(f"memory read {at_entry['dyld']}").succeeded
-        assert frames(lldb) == ["app`main", "dyld`start"]
+        assert frames(lldb) == ["app`main", "dyld`start", "dyld`_dyld_start"]
 
 
 def test_images_at_entry(scenario):

@@ -42,10 +42,20 @@ void start(void)
     __builtin_trap();
 }
 
-// Backtraces end here, also when one dyld enters another.
+// Backtraces end here, also when one dyld enters another. It calls start, where Apple's jumps,
+// because LLDB 19 loses the last frame if that is the caller of a function just entered.
 __attribute__((naked)) void _dyld_start(void)
 {
+#ifdef __arm64__
     __asm__("mov x29, #0\n"
             "mov x30, #0\n"
-            "b _start");
+            "bl _start\n"
+            "brk #1");
+#else
+    __asm__("xor %ebp, %ebp\n"
+            "movq $0, (%rsp)\n"
+            "and $-16, %rsp\n"
+            "call _start\n"
+            "ud2");
+#endif
 }

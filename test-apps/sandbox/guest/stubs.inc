@@ -7,7 +7,11 @@
     .globl "\name"
 "\name":
     .cfi_startproc
+#ifdef __arm64__
     svc #0x80
+#else
+    int $0x80
+#endif
 .endm
 
 .macro plain_stub name
@@ -19,6 +23,7 @@
 // The trap returns a task number, and dyld makes that task's calls on this stack.
 .macro task_stub name
     begin_stub \name
+#ifdef __arm64__
     stp x29, x30, [sp, #-16]!
     mov x29, sp
     .cfi_def_cfa w29, 16
@@ -29,6 +34,18 @@
     .cfi_def_cfa sp, 0
     .cfi_same_value w30
     .cfi_same_value w29
+#else
+    push %rbp
+    .cfi_def_cfa_offset 16
+    .cfi_offset %rbp, -16
+    mov %rsp, %rbp
+    .cfi_def_cfa_register %rbp
+    mov %rax, %rdi
+    call _dyld_run_task
+    pop %rbp
+    .cfi_def_cfa %rsp, 8
+    .cfi_same_value %rbp
+#endif
     ret
     .cfi_endproc
 .endm

@@ -6,8 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __arm64__
 #define JUMP "b"
 #define PAGE_SHIFT 14
+#else
+#define JUMP "jmp"
+#define PAGE_SHIFT 12
+#endif
 
 // Mach-O has no alias attribute.
 #define ALIAS(name, target) __asm__(".p2align 2\n.globl _" #name "\n_" #name ": " JUMP " _" #target)

@@ -1,7 +1,7 @@
 // Threads. Slots 0 (self), 1 (errno) and 3 (Mach port) are where Darwin has them.
 #include "libsystem.h"
 
-enum { FIRST_DYNAMIC_KEY = 256, KEY_LIMIT = 512 };
+enum { FIRST_DYNAMIC_KEY = 256, KEY_LIMIT = 512, TSD_OFFSET = 0xe0 };
 struct pthread {
     bool finished;
     void *result;
@@ -12,7 +12,13 @@ static struct pthread *main_thread;
 
 static void **tsd(void)
 {
+#ifdef __arm64__
     return (void **)__builtin_arm_rsr64("tpidrro_el0");
+#else
+    char *self; // the base of gs cannot be read, but slot 0 leads back to it
+    __asm__("mov %%gs:0, %0" : "=r"(self));
+    return (void **)(self + TSD_OFFSET);
+#endif
 }
 
 uint32_t mach_thread_self(void)
