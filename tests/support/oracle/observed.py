@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from programs import checkpoint
 from support.lldb import debug
 from support.oracle import log
 
@@ -58,7 +59,11 @@ class Stepper:
         return False
 
     def _break_in_new_images(self):
-        for address, path in MAPPED_IMAGE.findall(self.lldb.output("image list -h -f")):
+        images = MAPPED_IMAGE.findall(self.lldb.run("image list -h -f").output)
+        # Early in the launch dyld moves, and LLDB forgets every image and its breakpoints.
+        if not any(path.endswith(checkpoint.LIBRARY.name) for _, path in images):
+            return
+        for address, path in images:
             name, base = Path(path).name, int(address, 16)
             if name not in self.image_addresses:
                 self.image_addresses[name] = base
