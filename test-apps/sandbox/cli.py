@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from pathlib import Path
 
 import toolchain
 
@@ -27,6 +28,8 @@ def make_parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("the process").add_argument
     add("--libobjc", metavar="PATH", help="the runtime (default: $OBJCLOAD_LIBOBJC or stand-in)")
+    add("--root", type=Path, metavar="DIR", help="more system images (default: root beside APP)")
+    add("--simulator", action="store_true", help="launch through dyld_sim, in a runtime root")
     add("--images-at-entry", action="store_true", help="map every image before the first stop")
     add("--report-imports", action="store_true", help="at exit, list what libobjc called")
 

@@ -13,7 +13,10 @@ from .macho import Export, Link, LoadError, MachO, Reexport
 from .memory import align
 from .system import LIBSYSTEM, System, is_system
 
-FIRST_IMAGE_ADDRESS, IMAGE_GAP = 0x104A8C000, 0x14000
+FIRST_IMAGE_ADDRESS, IMAGES_END, IMAGE_GAP = 0x104A8C000, 0x150000000, 0x14000
+PROTECTED_IMAGES = (
+    32  # later ones share a pool, since Unicorn slows and then fails with many regions
+)
 S_MOD_INIT_FUNC_POINTERS, S_INIT_FUNC_OFFSETS = 0x9, 0x16
 
 
@@ -112,6 +115,10 @@ class Images:
 
     def add(self, path: str, file: MachO, loader: Image | None) -> Image:
         image = Image(path, file, self.next_address, loader)
+        if image.end > IMAGES_END:
+            raise LoadError(f"{path}: no room is left for images")
+        if len(self.loaded) == PROTECTED_IMAGES and not self.memory.pool:
+            self.memory.reserve_pool(image.address, IMAGES_END - image.address)
         self.next_address = image.end + IMAGE_GAP
         self.loaded.append(self.map(image))
         self.by_path[path] = image

@@ -43,6 +43,8 @@ class Memory:
         self.starts: list[int] = []  # sorted
         self.next_anonymous = ANONYMOUS_BASE
         self.breakpoints: dict[int, bytes] = {}  # the bytes that each one replaced
+        self.pool_start, self.pool = 0, memoryview(b"")
+        self.pooled: set[int] = set()
         self.arena = self.arena_end = 0
         self.strings: dict[str, int] = {}
 
@@ -54,8 +56,19 @@ class Memory:
         self.emulator.mem_map_ptr(start, size, prot, pointer)
         return data
 
+    def reserve_pool(self, start: int, size: int) -> None:
+        """Let the regions in this range share one of the emulator's, of which there are few.
+
+        A debugger still sees holes and protections there, but the guest does not."""
+        self.pool_start, self.pool = start, self.back(start, size, READ | WRITE | EXECUTE)
+
     def map(self, start: int, size: int, prot: int, kind: str = "") -> int:
-        data = self.back(start, size, prot)
+        offset = start - self.pool_start
+        if 0 <= offset <= len(self.pool) - size:
+            data = self.pool[offset : offset + size]
+            self.pooled.add(start)
+        else:
+            data = self.back(start, size, prot)
         self.regions[start] = Region(start, start + size, prot, kind, data)
         bisect.insort(self.starts, start)
         return start
@@ -70,7 +83,10 @@ class Memory:
         self.starts.remove(start)
         for site in [site for site in self.breakpoints if start <= site < region.end]:
             del self.breakpoints[site]
-        self.emulator.mem_unmap(start, region.end - start)
+        if start in self.pooled:
+            self.pooled.remove(start)
+        else:
+            self.emulator.mem_unmap(start, region.end - start)
 
     def region_at(self, addr: int) -> Region | None:
         index = bisect.bisect_right(self.starts, addr)

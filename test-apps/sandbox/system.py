@@ -1,7 +1,8 @@
-"""The files of the guest's operating system: dyld, libSystem and libobjc."""
+"""The files of the guest's operating system: dyld, libSystem, libobjc and the root."""
 
 from __future__ import annotations
 
+import contextlib
 import os
 import struct
 from collections.abc import Iterable
@@ -17,7 +18,8 @@ FLAGS = [
     *("-Wl,-undefined,dynamic_lookup", "-Wl,-fixup_chains"),
 ]
 LIBSYSTEM, LIBOBJC = "/usr/lib/libSystem.B.dylib", "/usr/lib/libobjc.A.dylib"
-DYLD = "/usr/lib/dyld"
+DYLD, DYLD_SIM = "/usr/lib/dyld", "/usr/lib/dyld_sim"
+ALIASES = {"/usr/lib/libobjc.dylib": LIBOBJC, "/usr/lib/libSystem.dylib": LIBSYSTEM}
 
 
 def is_system(install_name: str) -> bool:
@@ -35,7 +37,7 @@ def mark_as_dylinker(path: Path) -> None:
 
 
 def build(install_name: str, arch: str, stubs: str) -> str:
-    """Compile dyld or libSystem, once per version of the sources."""
+    """Compile dyld, dyld_sim or libSystem, once per version of the sources."""
     name, is_dyld = os.path.basename(install_name), install_name != LIBSYSTEM
     sources: Iterable[Path] = [SOURCES / "dyld.c"] if is_dyld else SOURCES.glob("libsystem/*.c")
 
@@ -43,7 +45,9 @@ def build(install_name: str, arch: str, stubs: str) -> str:
         (work / "stubs.S").write_text(stubs)
         inputs = [*sorted(sources), work / "stubs.S"]
         output = ["-install_name", install_name, "-o", str(work / name)]
-        toolchain.clang(*FLAGS, f"-I{SOURCES}", *output, *inputs, arch=arch)
+        flags = [*FLAGS, f"-I{SOURCES}", f"-DIS_DYLD_SIM={install_name == DYLD_SIM:d}"]
+        platform = "ios16-simulator" if install_name == DYLD_SIM else "macos13"
+        toolchain.clang(*flags, *output, *inputs, arch=arch, platform=platform)
         if is_dyld:
             mark_as_dylinker(work / name)
 
@@ -55,15 +59,24 @@ def build(install_name: str, arch: str, stubs: str) -> str:
 class System:
     """Finds the file behind a system install name."""
 
-    def __init__(self, arch: str, libobjc: str, dyld_stubs: str, libsystem_stubs: str) -> None:
-        macho.MachO(libobjc, [arch])  # refuse a wrong file now, not halfway through the launch
-        self.dyld = build(DYLD, arch, dyld_stubs)
-        self.files = {
-            LIBSYSTEM: build(LIBSYSTEM, arch, libsystem_stubs),
-            LIBOBJC: os.path.abspath(libobjc),
-        }
+    def __init__(self, files: dict[str, str], root: Path, simulator: bool) -> None:
+        """`files` has the stand-ins and libobjc, by install name. The rest is under `root`."""
+        self.files, self.root = files, root.resolve()
+        self.runtime_root: Path | None = None
+        if simulator:
+            key = [*files.values(), str(self.root) if root.is_dir() else ""]
+            self.runtime_root = toolchain.cached_build("simulator", key, lambda _: None)
+            self.runtime_root /= "RuntimeRoot"
 
     def path(self, install_name: str) -> str | None:
-        aliases = {"/usr/lib/libobjc.dylib": LIBOBJC, "/usr/lib/libSystem.dylib": LIBSYSTEM}
-        install_name = aliases.get(install_name, install_name)
-        return self.files.get(install_name)
+        install_name = ALIASES.get(install_name, os.path.normpath(install_name))
+        file = self.files.get(install_name) or f"{self.root}{install_name}"
+        if not os.path.isfile(file):
+            return None
+        if not self.runtime_root or install_name == DYLD:  # the first dyld is the host's
+            return file
+        link = self.runtime_root / install_name.lstrip("/")  # LLDB must find a file there
+        link.parent.mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(FileExistsError):
+            link.symlink_to(file)
+        return str(link)

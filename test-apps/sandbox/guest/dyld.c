@@ -14,12 +14,14 @@ struct call {
 int sandbox_next_call(word task, word previous_result, struct call *next);
 word sandbox_launch(void);
 
+#if !IS_DYLD_SIM // the host's dyld speaks to the debugger for both
 __attribute__((section("__DATA,__all_image_info"))) word dyld_all_image_infos[46] = {17};
 
 __attribute__((noinline)) void lldb_image_notifier(int mode, unsigned count, const void *infos)
 {
     __asm__ volatile("nop" : : "r"(mode), "r"(count), "r"(infos));
 }
+#endif
 
 __attribute__((always_inline)) static inline word run(word task)
 {
@@ -35,6 +37,13 @@ word dyld_run_task(word task)
 {
     return run(task);
 }
+
+#if IS_DYLD_SIM
+word start_sim(word task)
+{
+    return run(task);
+}
+#endif
 
 void start(void)
 {
