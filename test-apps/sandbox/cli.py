@@ -31,6 +31,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--root", type=Path, metavar="DIR", help="more system images (default: root beside APP)")
     add("--simulator", action="store_true", help="launch through dyld_sim, in a runtime root")
     add("--images-at-entry", action="store_true", help="map every image before the first stop")
+    add("--keep-freed", action="store_true", help="freed blocks keep their bytes, also if reused")
     add("--report-imports", action="store_true", help="at exit, list what libobjc called")
 
     add = parser.add_argument_group("the debug server").add_argument

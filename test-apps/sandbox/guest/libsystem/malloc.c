@@ -1,12 +1,13 @@
-// The heap. A block has a 16-byte header; freed blocks are zeroed and reused last-in first-out.
+// The heap. A block has a 16-byte header; freed blocks are reused last-in first-out.
 #include "libsystem.h"
 
 enum { SMALL_LIMIT = 1024, CHUNK = 1 << 20 };
 struct header {
     size_t size;
-    uintptr_t check;
+    uintptr_t check; // the complement of its address or, once freed, the next free block
 };
-uintptr_t sandbox_scribble; // MallocScribble: fill new blocks with 0xaa
+uintptr_t sandbox_scribble;   // MallocScribble: fill new blocks with 0xaa
+uintptr_t sandbox_keep_freed; // leave the bytes of freed blocks alone, instead of zeroing them
 static char *heap_start, *heap_next, *heap_end;
 static void *free_lists[SMALL_LIMIT / 16 + 64];
 
@@ -27,15 +28,17 @@ static void **free_list_for(size_t size)
     return &free_lists[size <= SMALL_LIMIT ? size / 16 : SMALL_LIMIT / 16 + __builtin_ctzl(size)];
 }
 
-static void *zeroed_block(size_t size)
+// Sets *stale if the block holds what its last owner left. Otherwise it holds zeros.
+static void *take_block(size_t size, bool *stale)
 {
+    *stale = false;
     if (size > 1ul << 30)
         return NULL;
     size = malloc_good_size(size);
     void **list = free_list_for(size), **block = *list;
     if (block) {
-        *list = *block;
-        *block = NULL;
+        *list = (void *)header_of(block)->check;
+        *stale = sandbox_keep_freed;
     } else {
         size_t needed = sizeof(struct header) + size;
         if ((size_t)(heap_end - heap_next) < needed) {
@@ -55,8 +58,10 @@ static void *zeroed_block(size_t size)
 
 void *malloc(size_t size)
 {
-    void *block = zeroed_block(size);
-    return block && sandbox_scribble ? memset(block, 0xaa, header_of(block)->size) : block;
+    bool stale;
+    void *block = take_block(size, &stale);
+    return block && sandbox_scribble && !stale ? memset(block, 0xaa, header_of(block)->size)
+                                               : block;
 }
 
 size_t malloc_size(const void *p)
@@ -73,8 +78,9 @@ void free(void *p)
     size_t size = malloc_size(p);
     if (!size)
         sandbox_fatal("pointer being freed was not allocated");
-    header_of(p)->check = 0;
-    *(void **)memset(p, 0, size) = *free_list_for(size);
+    if (!sandbox_keep_freed)
+        memset(p, 0, size);
+    header_of(p)->check = (uintptr_t)*free_list_for(size);
     *free_list_for(size) = p;
 }
 
@@ -106,7 +112,9 @@ int posix_memalign(void **out, size_t alignment, size_t size)
 
 void *calloc(size_t count, size_t size)
 {
-    return zeroed_block(count * size);
+    bool stale;
+    void *block = take_block(count * size, &stale);
+    return stale ? memset(block, 0, header_of(block)->size) : block;
 }
 
 void *malloc_default_zone(void)
