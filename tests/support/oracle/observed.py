@@ -9,7 +9,8 @@ from support.lldb import debug
 from support.oracle import log
 
 MAPPED_IMAGE = re.compile(r"^\[ *\d+\] (0x\w+) +(.+?) *$", re.MULTILINE)
-OUR_BREAKPOINT = re.compile(r"stop reason = breakpoint \d")  # LLDB's own have negative numbers
+# LLDB's own breakpoints have negative numbers.
+OUR_BREAKPOINT = re.compile(r"stop reason = (one-shot )?breakpoint \d")
 
 
 @dataclass(frozen=True)
@@ -69,4 +70,5 @@ class Stepper:
                 self.image_addresses[name] = base
                 for load in self.built.loads.values():
                     if load.image == name:
-                        self.lldb.output(f"breakpoint set --address {base + load.offset:#x}")
+                        # Once only: the log has no line for a second call, by [super load].
+                        self.lldb.output(f"tbreak {base + load.offset:#x}")
