@@ -93,7 +93,9 @@ def listening(arguments: Sequence[Path | str], output: int | None = None) -> Ite
 
 
 def native_launch(env: Mapping[str, str], *more: str) -> str:
-    variables = (word for name, value in env.items() for word in ("-E", f"{name}={value}"))
+    variables = (
+        word for name, value in env.items() for word in ("--environment", f"{name}={value}")
+    )
     return shlex.join(["process", "launch", "--stop-at-entry", *variables, *more])
 
 

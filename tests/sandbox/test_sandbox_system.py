@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+import toolchain
 from programs import Image, executable
 from support.lldb import debug
 from support.running import run_program
@@ -54,6 +55,15 @@ def test_the_simulator_has_dyld_sim_and_a_runtime_root(app, more):
         assert list(dict.fromkeys(callers)) == ["app", "libobjc.A.dylib", "dyld_sim", "dyld"]
         assert not lldb.resume()
         assert lldb.program_output().split() == ["Low", "Kit", "App"]
+
+
+def test_a_program_built_for_the_simulator_stops_at_entry(tmp_path):
+    source, path = tmp_path / "main.c", tmp_path / "app"
+    source.write_text("int main(void) {}")
+    toolchain.clang(source, "-o", path, platform="ios16-simulator")
+    with debug(path, options=["--simulator"], load_plugin=False) as lldb:
+        lldb.run_to("main")
+        assert "dyld_sim`start_sim" in lldb.output("bt")
 
 
 def test_six_hundred_system_images(build_program):
