@@ -11,7 +11,7 @@ FILE_NAME = "libobjc.A.dylib"
 HERE = Path(__file__).resolve().parent
 
 # The extra compiler flags of each variant. README.md says what they stand for.
-VARIANTS = {
+VARIANTS: dict[str, list[str]] = {
     "plain": [],
     "moved": ["-DMOVED_LINKS"],
     "moved-ro": ["-DMOVED_LINKS", "-DMOVED_RO"],
@@ -58,6 +58,6 @@ def build(arch: str = toolchain.ARCH, variant: str = "plain") -> Path:
     inputs = [file for file in files if file.suffix in (".c", ".m", ".S", ".tbd")]
 
     def link(directory: Path) -> None:
-        toolchain.clang(*flags, *inputs, "-o", directory / FILE_NAME, arch=arch)
+        toolchain.clang(*flags, *map(str, inputs), "-o", directory / FILE_NAME, arch=arch)
 
     return toolchain.cached_build(f"libobjc-{arch}-{variant}", [*flags, *files], link) / FILE_NAME

@@ -94,11 +94,17 @@ struct protocol_list {
     struct protocol *protocols[];
 };
 
-// Only the fields that the stand-in uses; method and property lists follow.
 struct protocol {
     signed_ptr isa;
     const char *name;
     struct protocol_list *adopted;
+    signed_ptr method_lists[4]; // required, then optional; instance methods before class methods
+    struct property_list *instance_properties;
+    uint32_t size; // the fields after the flags exist only if this covers them
+    uint32_t flags;
+    const char **extended_method_types;
+    const char *demangled_name;
+    struct property_list *class_properties;
 };
 
 struct class_ro {

@@ -1,4 +1,5 @@
 // The public functions that make classes at run time. Such a class is realized from birth.
+#include "api.h"
 #include "class.h"
 #include "class_names.h"
 #include "class_tables.h"
@@ -6,8 +7,6 @@
 #include "locks.h"
 #include "log.h"
 #include "options.h"
-
-EXPORT Class objc_lookUpClass(const char *name);
 
 static void construct(Class cls, Class isa, Class superclass, const char *name, uint32_t ro_flags)
 {

@@ -1,4 +1,5 @@
 // The public functions that find classes.
+#include "api.h"
 #include "class.h"
 #include "class_tables.h"
 #include "class_tree.h"

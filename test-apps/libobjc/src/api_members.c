@@ -1,4 +1,5 @@
 // The public functions that list a class's own methods, ivars, properties and protocols.
+#include "api.h"
 #include "class.h"
 #include "locks.h"
 #include "protocols.h"

@@ -3,6 +3,7 @@
 #include "log.h"
 
 enum { HAS_EXT = 1, BITS_FLAGS = 7 };
+#define BITS_HOLD_RW (1UL << 63)
 
 // The stand-in has no method caches, so every class points here for good.
 EXPORT_DATA _Alignas(16) const uintptr_t _objc_empty_cache[2];
@@ -112,7 +113,7 @@ void class_install_rw(Class cls, struct class_ro *ro, uint32_t flags)
     cls->cache_buckets = _objc_empty_cache;
     if (flags & RW_META)
         cls->cache_flags |= CACHE_META | CACHE_REQUIRES_RAW_ISA;
-    cls->bits.bits = sign(rw).bits | (cls->bits.bits & BITS_FLAGS);
+    cls->bits.bits = sign(rw).bits | BITS_HOLD_RW | (cls->bits.bits & BITS_FLAGS);
 }
 
 void class_set_ro(Class cls, struct class_ro *ro)

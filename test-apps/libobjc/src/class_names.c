@@ -1,5 +1,6 @@
 #include "class_names.h"
 
+#include "api.h"
 #include "class.h"
 #include "locks.h"
 #include "log.h"
@@ -97,23 +98,27 @@ static const char *readable(const char *mangled)
 // The strings made here are leaked, which only a run with logging on pays for.
 const char *class_name_for_log(Class cls)
 {
-    if (class_is_stub(cls))
-        return "<stub class>";
-    if (class_ro(cls)->name)
+    if (class_is_realized(cls) && !class_is_swift(cls))
+        return class_ro(cls)->name;
+    if (!class_is_stub(cls) && class_ro(cls)->name)
         return readable(class_ro(cls)->name);
     char *placeholder;
-    asprintf(&placeholder, "<lazily named class %p>", (void *)cls);
+    asprintf(&placeholder, "<%s class %p>", class_is_stub(cls) ? "stub" : "lazily named",
+             (void *)cls);
     return placeholder;
 }
 
-// As in objc4, asking a realized class for its name gives it an rw_ext to keep the answer in.
+// As in objc4, this gives an rw_ext, to keep the answer in, to any realized class that might be
+// Swift's. That includes every metaclass, since those do not carry the Swift bits.
 EXPORT const char *class_getName(Class cls)
 {
     if (!cls)
         return "nil";
     const char *mangled = class_mangled_name(cls);
-    if (!class_is_realized(cls) && !class_is_future(cls))
+    if (!class_is_realized(cls))
         return readable(mangled);
+    if (!class_is_swift(cls) && !class_is_meta(cls))
+        return mangled;
     lock_runtime();
     struct class_rw_ext *ext = class_ensure_ext(cls);
     if (!ext->demangled_name)

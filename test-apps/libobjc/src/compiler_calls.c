@@ -1,5 +1,6 @@
 // The functions that clang calls in place of common messages. In objc4 they are short cuts that
 // behave as the message would; here they send it.
+#include "api.h"
 #include "messages.h"
 #include "tagged.h"
 
@@ -64,4 +65,19 @@ EXPORT void objc_storeStrong(id *variable, id object)
     id old = *variable;
     *variable = objc_retain(object);
     objc_release(old);
+}
+
+EXPORT id objc_autoreleaseReturnValue(id object)
+{
+    return objc_autorelease(object);
+}
+
+EXPORT id objc_retainAutoreleaseReturnValue(id object)
+{
+    return objc_autorelease(objc_retain(object));
+}
+
+EXPORT id objc_retainAutoreleasedReturnValue(id object)
+{
+    return objc_retain(object);
 }

@@ -39,12 +39,21 @@ bool class_is_initialized(Class cls)
 }
 
 // A duplicate shares its original's metaclass, and with it the one +initialize.
-static struct initialization **link_to(Class cls)
+static const struct initialization *initialization_of(Class cls)
+{
+    const struct initialization *each = in_progress;
+    while (each && class_isa(each->cls) != class_isa(cls))
+        each = each->next;
+    return each;
+}
+
+static void forget(struct initialization *finished)
 {
     struct initialization **link = &in_progress;
-    while (*link && class_isa((*link)->cls) != class_isa(cls))
+    while (*link && *link != finished)
         link = &(*link)->next;
-    return link;
+    *link = finished->next;
+    free(finished);
 }
 
 // The stand-in takes no short cut for such classes, but a reader must expect the bit.
@@ -59,16 +68,17 @@ static void note_default_retain_release(Class cls)
     unlock_runtime();
 }
 
-static Class subclass_awaiting(Class cls)
+static struct initialization *subclass_awaiting(Class cls)
 {
-    for (const struct initialization *each = in_progress; each; each = each->next)
+    for (struct initialization *each = in_progress; each; each = each->next)
         if (each->awaits_superclass && class_super(each->cls) == cls)
-            return each->cls;
+            return each;
     return NULL;
 }
 
-static void mark_initialized(Class cls)
+static void mark_initialized(struct initialization *initialization)
 {
+    Class cls = initialization->cls;
     if (PrintInitializing) {
         inform("INITIALIZE: thread %p: %s is fully +initialized", pthread_self(),
                class_name_for_log(cls));
@@ -77,50 +87,54 @@ static void mark_initialized(Class cls)
     }
     note_default_retain_release(cls);
     *state_of(cls) ^= RW_INITIALIZING | RW_INITIALIZED;
-
-    struct initialization **link = link_to(cls);
-    struct initialization *finished = *link;
-    *link = finished->next;
-    free(finished);
+    forget(initialization);
     pthread_cond_broadcast(&monitor.class_finished);
 
-    for (Class subclass = subclass_awaiting(cls); subclass; subclass = subclass_awaiting(cls))
-        mark_initialized(subclass);
+    while (subclass_awaiting(cls))
+        mark_initialized(subclass_awaiting(cls));
 }
 
 // A superclass's +initialize may message a subclass. Other threads must still keep out of the
 // subclass until the superclass is done.
-static void finish(Class cls)
+static void finish(struct initialization *initialization)
 {
+    Class cls = initialization->cls;
     pthread_mutex_lock(&monitor.mutex);
     Class superclass = class_super(cls);
     if (!superclass || class_is_initialized(superclass)) {
-        mark_initialized(cls);
+        mark_initialized(initialization);
     } else {
         if (PrintInitializing)
             inform("INITIALIZE: thread %p: class %s will be marked as fully +initialized after "
                    "superclass +[%s initialize] completes",
                    pthread_self(), class_name_for_log(cls), class_name_for_log(superclass));
-        (*link_to(cls))->awaits_superclass = true;
+        initialization->awaits_superclass = true;
     }
     pthread_mutex_unlock(&monitor.mutex);
 }
 
-// Returns the thread that is initializing the class, which has just become this one if `claimed`.
-static void *claim(Class cls, bool *claimed)
+// Returns null if some thread, perhaps this one, has already begun.
+static struct initialization *begin(Class cls)
 {
+    struct initialization *begun = NULL;
     pthread_mutex_lock(&monitor.mutex);
-    *claimed = !(*state_of(cls) & (RW_INITIALIZING | RW_INITIALIZED));
-    if (*claimed) {
-        struct initialization *started = malloc(sizeof *started);
-        *started = (struct initialization){cls, pthread_self(), false, in_progress};
-        in_progress = started;
+    if (!(*state_of(cls) & (RW_INITIALIZING | RW_INITIALIZED))) {
+        begun = malloc(sizeof *begun);
+        *begun = (struct initialization){cls, pthread_self(), false, in_progress};
+        in_progress = begun;
         *state_of(cls) |= RW_INITIALIZING;
     }
-    const struct initialization *current = *link_to(cls);
-    void *thread = current ? current->thread : NULL;
     pthread_mutex_unlock(&monitor.mutex);
-    return thread;
+    return begun;
+}
+
+static bool other_thread_is_initializing(Class cls)
+{
+    pthread_mutex_lock(&monitor.mutex);
+    const struct initialization *current = initialization_of(cls);
+    bool other = current && current->thread != pthread_self();
+    pthread_mutex_unlock(&monitor.mutex);
+    return other;
 }
 
 // These two exist to be seen in backtraces.
@@ -149,10 +163,9 @@ FRAME void initializeNonMetaClass(Class cls)
     if (class_super(cls) && !class_is_initialized(class_super(cls)))
         initializeNonMetaClass(class_super(cls));
 
-    bool claimed;
-    void *thread = claim(cls, &claimed);
-    if (!claimed) {
-        if (thread && thread != pthread_self())
+    struct initialization *initialization = begin(cls);
+    if (!initialization) {
+        if (other_thread_is_initializing(cls))
             wait_for_other_thread(cls);
         return;
     }
@@ -163,5 +176,5 @@ FRAME void initializeNonMetaClass(Class cls)
     if (PrintInitializing)
         inform("INITIALIZE: thread %p: finished +[%s initialize]", pthread_self(),
                class_name_for_log(cls));
-    finish(cls);
+    finish(initialization);
 }

@@ -1,5 +1,6 @@
 #include "objects.h"
 
+#include "api.h"
 #include "class.h"
 #include "locks.h"
 #include "messages.h"
@@ -14,6 +15,11 @@ EXPORT Class object_getClass(id object)
     if (!object)
         return NULL;
     return is_tagged(object) ? tagged_class(object) : (Class)(object->isa & ISA_CLASS_MASK);
+}
+
+EXPORT const char *object_getClassName(id object)
+{
+    return class_getName(object_getClass(object));
 }
 
 EXPORT Class object_setClass(id object, Class cls)

@@ -6,6 +6,7 @@
 #include "options.h"
 
 extern struct objc_class protocol_class __asm__("_OBJC_CLASS_$_Protocol");
+extern struct objc_class incomplete_protocol_class __asm__("_OBJC_CLASS_$___IncompleteProtocol");
 
 static struct map_table *named_protocols SYMBOL("__ZZL9protocolsvE12protocol_map");
 
@@ -71,4 +72,22 @@ EXPORT struct protocol **objc_copyProtocolList(unsigned *count_out)
 EXPORT const char *protocol_getName(const struct protocol *protocol)
 {
     return protocol ? protocol->name : "nil";
+}
+
+EXPORT struct protocol *objc_allocateProtocol(const char *name)
+{
+    if (objc_getProtocol(name))
+        return NULL;
+    struct protocol *protocol = calloc(1, sizeof *protocol);
+    protocol->isa = sign(&incomplete_protocol_class);
+    protocol->name = strdup(name);
+    protocol->size = sizeof *protocol;
+    return protocol;
+}
+
+EXPORT void objc_registerProtocol(struct protocol *protocol)
+{
+    lock_runtime();
+    read_protocol(protocol, false);
+    unlock_runtime();
 }

@@ -110,10 +110,10 @@ FRAME Class realize_class(Class cls, Class previously)
     return cls;
 }
 
-Class realize_class_maybe_swift(Class cls)
+static Class realize_or_ask_swift(Class cls)
 {
     const struct class_ro *ro = class_ro(cls);
-    if (class_is_realized(cls) || !class_is_swift(cls) || !(ro->flags & RO_HAS_SWIFT_INITIALIZER))
+    if (!class_is_swift(cls) || !(ro->flags & RO_HAS_SWIFT_INITIALIZER))
         return realize_class(cls, NULL);
 
     if (PrintConnecting)
@@ -127,13 +127,19 @@ Class realize_class_maybe_swift(Class cls)
     return realized;
 }
 
+Class realize_class_maybe_swift(Class cls)
+{
+    return class_is_realized(cls) ? cls : realize_or_ask_swift(cls);
+}
+
+// As in objc4, this calls a Swift initializer even if it has already run.
 static void realize_image(const struct header_info *image)
 {
     struct section classes = image_section(image, "__objc_classlist");
     for (size_t i = 0; i < classes.count; i++) {
         Class cls = remap_class(classes.items[i]);
         if (cls)
-            realize_class_maybe_swift(cls);
+            realize_or_ask_swift(cls);
     }
     struct section stubs = image_section(image, "__objc_stublist");
     for (size_t i = 0; i < stubs.count; i++) {

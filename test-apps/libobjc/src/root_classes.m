@@ -51,6 +51,11 @@ NON_LAZY @interface __NSUnrecognizedTaggedPointer : NSObject
 @end
 
 @implementation Object
+
++ (void)initialize
+{
+}
+
 @end
 
 @implementation __IncompleteProtocol

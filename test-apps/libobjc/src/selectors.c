@@ -9,9 +9,12 @@ static os_unfair_lock selector_lock SYMBOL("_selLock");
 SEL selector_unique(const char *name, bool copy)
 {
     os_unfair_lock_lock(&selector_lock);
-    const SEL *bucket = dense_map_find(&named_selectors, &set_of_names, name);
-    if (!bucket)
-        bucket = dense_map_insert(&named_selectors, &set_of_names, copy ? strdup(name) : name);
+    SEL *bucket = dense_map_find(&named_selectors, &set_of_names, name);
+    if (!bucket) {
+        bucket = dense_map_insert(&named_selectors, &set_of_names, name);
+        if (copy)
+            *bucket = strdup(name);
+    }
     SEL selector = *bucket;
     os_unfair_lock_unlock(&selector_lock);
     return selector;
