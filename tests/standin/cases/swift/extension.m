@@ -1,0 +1,11 @@
+#include "common.h"
+
+@interface Plain : NSObject
+@end
+
+@implementation Plain (Eager)
++ (void)load
+{
+    TRACE();
+}
+@end
