@@ -1,5 +1,7 @@
 #include "rows.h"
 
+#include "subject.h"
+
 void ol_json_load_members(ol_request *request, const ol_load *load, ol_json *json)
 {
     ol_json_string(json, "name", load->name);
@@ -66,7 +68,8 @@ const char *ol_source_text(ol_request *request, ol_addr code)
 
 ol_phase ol_phase_of(ol_request *request)
 {
-    return ol_schedule_of(ol_request_model(request))->phase;
+    return ol_predicts_process(request) ? OL_PHASE_BEFORE_OBJC
+                                        : ol_schedule_of(request->model)->phase;
 }
 
 static const char *describe_phase(ol_arena *arena, ol_phase phase, const ol_activation *current)

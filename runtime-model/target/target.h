@@ -63,4 +63,14 @@ typedef struct {
 struct ol_target {
     const ol_target_operations *operations;
     ol_target_kind kind;
+    // Only files have this. Use ol_placeholder_library().
+    const char *(*placeholder_library)(ol_target *, uint64_t address);
 };
+
+// A class or metaclass from a library that is not on disk is a placeholder: it has the right name,
+// but no members and no superclass. This returns that library's install name, or a phrase if that
+// is not known, and NULL for an address that is no placeholder.
+static inline const char *ol_placeholder_library(ol_target *target, uint64_t address)
+{
+    return target->placeholder_library ? target->placeholder_library(target, address) : NULL;
+}
