@@ -4,6 +4,16 @@ if(NOT LLDB_INCLUDE_DIR)
   message(FATAL_ERROR "LLDB's headers are missing: 'brew install llvm' or 'apt install liblldb-19-dev'")
 endif()
 
+if(APPLE) # static there, so that the plugin needs nothing from Homebrew at run time
+  set(static_jansson libjansson.a)
+endif()
+find_path(JANSSON_INCLUDE_DIR jansson.h)
+find_library(JANSSON_LIBRARY NAMES ${static_jansson} jansson)
+if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
+  message(FATAL_ERROR "Jansson is missing: 'brew install jansson' or 'apt install libjansson-dev'")
+endif()
+find_package(Threads REQUIRED)
+
 # The build tree has the layout of an installed one, so both find the plugin in the same way.
 set(plugin_dir lib/objcload)
 
@@ -11,8 +21,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/plugin/program/[^/]*$")
 add_library(commands STATIC ${sources})
 target_include_directories(commands PUBLIC .)
-find_package(Threads REQUIRED)
-target_link_libraries(commands PUBLIC runtime-model Threads::Threads)
+target_compile_definitions(commands PUBLIC OL_VERSION="${PROJECT_VERSION}")
+target_include_directories(commands SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
+target_link_libraries(commands PUBLIC runtime-model ${JANSSON_LIBRARY} Threads::Threads)
 
 # It is not linked to liblldb: the SB API comes from whichever LLDB loads it.
 file(GLOB sources CONFIGURE_DEPENDS lldb/*.cpp)
@@ -30,7 +41,6 @@ configure_file(objcload.py ${PROJECT_BINARY_DIR}/${plugin_dir}/objcload.py COPYO
 file(GLOB sources CONFIGURE_DEPENDS program/*.c)
 add_executable(objcload ${sources})
 target_compile_definitions(objcload PRIVATE
-  OL_VERSION="${PROJECT_VERSION}"
   OL_LOADER_FROM_PROGRAM="../${plugin_dir}/objcload.py")
 target_link_libraries(objcload PRIVATE commands)
 set_target_properties(objcload PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

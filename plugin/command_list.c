@@ -1,6 +1,14 @@
 #include "command.h"
 
-#define COMMANDS(X) X(list)
+#define COMMANDS(X) \
+    X(list)         \
+    X(class)        \
+    X(categories)   \
+    X(images)       \
+    X(runtime)      \
+    X(why)          \
+    X(method)       \
+    X(diff)
 
 #define DECLARE(name) extern const ol_command ol_##name##_command;
 #define NAME(name) &ol_##name##_command,

@@ -2,6 +2,15 @@
 
 #include "subject.h"
 
+void ol_json_source_members(ol_request *request, ol_addr code, ol_json *json)
+{
+    ol_location source = ol_locate(request->model, code, true);
+    if (source.file) {
+        ol_json_string(json, "file", source.file);
+        ol_json_count(json, "line", source.line);
+    }
+}
+
 void ol_json_load_members(ol_request *request, const ol_load *load, ol_json *json)
 {
     ol_json_string(json, "name", load->name);
@@ -18,11 +27,30 @@ void ol_json_load_members(ol_request *request, const ol_load *load, ol_json *jso
         ol_json_bool(json, "deferred", true);
     if (load->thread)
         ol_json_count(json, "thread", load->thread->identity.number);
-    ol_location source = ol_locate(request->model, load->imp, true);
-    if (source.file) {
-        ol_json_string(json, "file", source.file);
-        ol_json_count(json, "line", source.line);
-    }
+    if (load->image->is_system)
+        ol_json_bool(json, "system", true);
+    ol_json_source_members(request, load->imp, json);
+}
+
+void ol_json_load(ol_request *request, const char *key, const ol_load *load, ol_json *json)
+{
+    ol_json_begin_object(json, key);
+    ol_json_load_members(request, load, json);
+    ol_json_end_object(json);
+}
+
+void ol_json_category(ol_request *request, const ol_category *category, ol_category_state state,
+                      ol_json *json)
+{
+    ol_json_begin_object(json, NULL);
+    ol_json_string(json, "class", category->class_name);
+    ol_json_string(json, "category", category->name);
+    ol_json_string(json, "image", category->image->name);
+    ol_json_string(json, "state", ol_category_state_names[state]);
+    if (state == OL_CATEGORY_UNKNOWN)
+        ol_json_string(json, "reason", "it or its class cannot be read");
+    ol_json_address(json, "address", ol_shown_address(request, category->address));
+    ol_json_end_object(json);
 }
 
 void ol_json_class_members(ol_request *request, const ol_class *cls, ol_json *json)
@@ -40,6 +68,8 @@ void ol_json_class_members(ol_request *request, const ol_class *cls, ol_json *js
     ol_json_address(json, "ro", ol_shown_address(request, cls->ro));
     ol_json_address(json, "rw", cls->rw);
     ol_json_address(json, "rw_ext", cls->rw_ext);
+    if (cls->image && cls->image->is_system)
+        ol_json_bool(json, "system", true);
 }
 
 ol_style ol_load_style(ol_load_state state)

@@ -26,6 +26,9 @@ typedef struct {
     struct ol_stacks *stacks;
     struct ol_realizing *realizing;
     struct ol_schedule *schedule;
+    struct ol_attachments *attachments;
+    struct ol_definitions *definitions;
+    struct ol_originals *originals;
 } ol_model;
 
 // Like every function that takes a model, this is for use under ol_try().

@@ -48,7 +48,7 @@ static ol_method_list *read_class_methods(ol_model *model, ol_load_list candidat
     return ol_read_method_lists(model, lists);
 }
 
-static const char *subject_label(ol_arena *arena, const ol_load *load)
+const char *ol_load_label(ol_arena *arena, const ol_load *load)
 {
     return load->category ? ol_category_label(arena, load->category)
                           : ol_class_label(arena, load->cls);
@@ -78,10 +78,10 @@ ol_loads *ol_find_loads(ol_model *model)
             (metaclass && !ol_read(model->reader, metaclass->ro, OL_RO_SIZE)))
             ol_report(model, ol_load_subject(load),
                       "the class methods of %s cannot be read, so its +load may be missing",
-                      subject_label(model->arena, load));
+                      ol_load_label(model->arena, load));
         if (!methods[i])
             continue;
-        load->name = ol_format(model->arena, "+[%s load]", subject_label(model->arena, load));
+        load->name = ol_format(model->arena, "+[%s load]", ol_load_label(model->arena, load));
         load->imp = ol_present_imp(model, &lists[i], methods[i]);
         OL_PUSH(model->arena, loads->all, load);
         *ol_map_slot(model->arena, &loads->by_subject, ol_load_subject(load)) = load;

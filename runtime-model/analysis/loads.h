@@ -26,6 +26,7 @@ typedef struct {
 
     // The rest is the schedule's doing.
     ol_load_state state;
+    size_t position;           // in the order of execution
     const char *reason;        // for being unknown or skipped
     const ol_thread *thread;   // that is running it
     ol_image *scheduled_by;    // whose load_images() queues it; a subclass's image may come first
@@ -48,6 +49,9 @@ typedef struct {
 } ol_loads;
 
 ol_loads *ol_find_loads(ol_model *model);
+
+// "Foo" or "Foo(Bar)".
+const char *ol_load_label(ol_arena *arena, const ol_load *load);
 
 // The load of the class or category at this address, or NULL.
 static inline ol_load *ol_load_of(const ol_loads *loads, ol_addr subject)

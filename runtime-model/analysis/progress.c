@@ -58,6 +58,7 @@ static ol_step *add_step(replay *state, const walk *in, ol_image *image)
                       .opened_in = in->opened_in,
                       .is_opened = in->is_opened,
                       .follows_code = code_ran_before(state, image)};
+    step->position = step->resumes_after = state->result.steps.count;
     state->result.step_of[image->index] = step;
     OL_PUSH(state->model->arena, state->result.steps, step);
     if (has_loads(image) || ol_constructor_count(image)) {
@@ -76,6 +77,8 @@ static void stop_here(replay *state, walk *in, ol_step *step)
         step->activation = activation;
     }
     replay_dlopens(state, activation);
+    if (step)
+        step->resumes_after = state->result.steps.count - 1;
     in->progress = OL_PROGRESS_PENDING;
 }
 
@@ -157,26 +160,27 @@ static ol_image *find_open_root(replay *state, ol_image *image)
     return image; // it was mapped already
 }
 
-// Opening an image that was mapped already leaves no trace but the image's own marks. A delay-init
-// library with no marks to leave is also unknown to the runtime until it is opened.
+// Opening an image that was mapped already leaves no trace but the image's own marks, unless it is
+// a delay-init library: the runtime is told of those only when they are opened.
 static void replay_reopened(replay *state)
 {
-    ol_headers headers = {0};
+    ol_image_list waiting = {0};
+    bool any_delayed = false;
     OL_EACH (image, state->images)
-        if (!state->wanted_now[image->index] && !image->is_loader && state->model->runtime->image) {
-            headers = ol_read_headers(state->model);
-            break;
+        if (!state->entered[image->index] && !image->is_loader &&
+            image->batch <= state->next_opened) {
+            OL_PUSH(state->model->arena, waiting, image);
+            any_delayed |= !state->wanted_now[image->index];
         }
+    bool *is_undelayed = new_flags(state);
+    ol_headers headers = any_delayed ? ol_read_headers(state->model) : (ol_headers){0};
     OL_EACH (image, headers.images)
-        if (!state->wanted_now[image->index] && state->marks[image->index] != OL_MARK_NOT_REACHED &&
-            !(state->next_opened < state->opened.count &&
-              image->index >= state->opened.items[state->next_opened]->index))
+        is_undelayed[image->index] = !state->wanted_now[image->index];
+    OL_EACH (image, waiting) {
+        ol_mark mark = state->marks[image->index];
+        if (mark == OL_MARK_REACHED || (mark == OL_MARK_NONE && is_undelayed[image->index]))
             replay_finished(state, image);
-    OL_EACH (image, state->images)
-        if (!state->entered[image->index] && state->marks[image->index] == OL_MARK_REACHED &&
-            !(state->next_opened < state->opened.count &&
-              image->index >= state->opened.items[state->next_opened]->index))
-            replay_finished(state, image);
+    }
 }
 
 // `from` is the call that the replay has just reached, or NULL if the launch's is not known.
@@ -220,13 +224,13 @@ static void replay_dlopens(replay *state, const ol_activation *from)
 }
 
 // dyld starts libSystem and its parts before it walks anything.
-static void start_libsystem(replay *state, walk *launch, const bool *mapped_at_launch)
+static void start_libsystem(replay *state, walk *launch)
 {
     static const char *const prefixes[] = {"/usr/lib/libSystem.", "/usr/lib/system/lib"};
     for (size_t i = 0; i < OL_COUNT(prefixes); i++)
         OL_EACH (image, state->images) {
             const char *name = image->macho.install_name;
-            if (name && ol_starts_with(name, prefixes[i]) && mapped_at_launch[image->index] &&
+            if (name && ol_starts_with(name, prefixes[i]) && !image->batch &&
                 !state->entered[image->index]) {
                 state->entered[image->index] = true;
                 initialize(state, launch, image, NULL, false);
@@ -236,28 +240,10 @@ static void start_libsystem(replay *state, walk *launch, const bool *mapped_at_l
 
 static void replay_launch(replay *state, walk *launch)
 {
-    ol_arena *arena = state->model->arena;
-    ol_image *executable = ol_images_of(state->model)->executable;
-    ol_image_list roots = {0};
-    OL_EACH (image, state->images)
-        if (image->is_inserted)
-            OL_PUSH(arena, roots, image);
-    if (executable)
-        OL_PUSH(arena, roots, executable);
-
-    bool *mapped = new_flags(state), *mapped_at_launch = new_flags(state);
-    OL_EACH (root, roots) {
-        ol_mark_linked(arena, root, OL_LINKS_ALL, mapped);
-        ol_mark_linked(arena, root, OL_LINKS_PROMPT, state->wanted_now);
-    }
-    memcpy(mapped_at_launch, mapped, state->images.count);
-    OL_EACH (image, state->images)
-        if (!mapped[image->index] && !image->is_loader) {
-            OL_PUSH(arena, state->opened, image);
-            ol_mark_linked(arena, image, OL_LINKS_ALL, mapped);
-        }
-
-    start_libsystem(state, launch, mapped_at_launch);
+    ol_image_list roots = ol_images_of(state->model)->launch_roots;
+    OL_EACH (root, roots)
+        ol_mark_linked(state->model->arena, root, OL_LINKS_PROMPT, state->wanted_now);
+    start_libsystem(state, launch);
     OL_EACH (root, roots)
         walk_from(state, launch, root);
 }
@@ -288,6 +274,7 @@ ol_progress ol_find_progress(ol_model *model, ol_launch_stage stage, ol_activati
                     .images = ol_images_of(model)->all,
                     .marks = marks,
                     .activations = activations};
+    state.opened = ol_images_of(model)->opened;
     state.entered = new_flags(&state);
     state.wanted_now = new_flags(&state);
     state.reached_by_finished = new_flags(&state);

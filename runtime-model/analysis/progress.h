@@ -18,6 +18,8 @@ typedef enum {
 typedef struct {
     ol_image *image;
     ol_image_progress progress;
+    size_t position;      // in the order
+    size_t resumes_after; // the last position that comes before the rest of its constructors
     const ol_activation *activation; // for a current image
     const ol_activation *opened_in;  // the call from which an unfinished dlopen() reaches it
     const ol_image *reached_from;    // the image whose link dyld followed to it; NULL for a root

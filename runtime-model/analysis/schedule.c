@@ -103,12 +103,6 @@ static void put_listed(planner *plan)
     put_run(plan, last, batch.remainder, REST_OF_BATCH);
 }
 
-static bool is_inside_drain(const planner *plan, const ol_activation *activation)
-{
-    const ol_activation *drain = plan->schedule->drain;
-    return drain && activation && activation->thread == drain->thread && activation >= drain;
-}
-
 static bool is_in_load_images(const ol_step *step)
 {
     return step->activation && step->activation->activity == OL_IN_LOAD_IMAGES;
@@ -117,7 +111,7 @@ static bool is_in_load_images(const ol_step *step)
 static void put_upcoming(planner *plan, ol_load *load)
 {
     const ol_step *step = step_of(plan, load);
-    bool joins = is_inside_drain(plan, step->opened_in) ||
+    bool joins = ol_is_inside_drain(plan->schedule, step->opened_in) ||
                  (is_in_load_images(step) && !plan->schedule->drain);
     put(plan, load, OL_LOAD_UPCOMING,
         !joins           ? LATER
@@ -199,6 +193,7 @@ static void put_all(planner *plan)
             load->is_deferred = where > PAST && where < LATER && schedule->drain &&
                                 schedule->drain->image &&
                                 load->scheduled_by != schedule->drain->image;
+            load->position = schedule->order.count;
             OL_PUSH(plan->model->arena, schedule->order, load);
         }
 }

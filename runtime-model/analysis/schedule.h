@@ -28,6 +28,13 @@ typedef struct ol_schedule {
 
 const ol_schedule *ol_schedule_of(ol_model *model);
 
+// Whether the call was made by a +load that is still running, or is the one that runs it.
+static inline bool ol_is_inside_drain(const ol_schedule *schedule, const ol_activation *call)
+{
+    return schedule->drain && call && call->thread == schedule->drain->thread &&
+           call >= schedule->drain;
+}
+
 static inline bool ol_load_is_pending(const ol_load *load)
 {
     return load->state != OL_LOAD_DONE && load->state != OL_LOAD_SKIPPED;

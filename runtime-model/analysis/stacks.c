@@ -116,6 +116,47 @@ ol_addresses ol_frame_slots(ol_model *model, const ol_frame *frame)
     return values;
 }
 
+static ol_addr pointer_at(ol_model *model, ol_addr address)
+{
+    uint64_t pointer;
+    ol_read_u64(model->reader, address, &pointer);
+    return ol_strip(model->runtime, pointer) & ~7ULL;
+}
+
+static uint32_t data_flags(ol_model *model, ol_addr cls)
+{
+    uint32_t flags;
+    ol_read_u32(model->reader, pointer_at(model, cls + OL_CLASS_BITS), &flags);
+    return flags;
+}
+
+// Such a function keeps its class in a callee-saved register, and beside it often the superclass
+// and the metaclass. A register that still has the caller's value counts for less.
+ol_addr ol_frame_class(ol_model *model, const ol_frame *frame, bool (*fits)(uint32_t, uint32_t))
+{
+    const ol_thread *thread = &ol_stacks_of(model)->threads.items[frame->thread];
+    if (frame->depth + 1 == thread->frames.count ||
+        frame->extent.pc == ol_frame_function(model, frame).start)
+        return 0;
+    ol_addresses own = ol_frame_saved_registers(model, frame),
+                 callers = ol_frame_saved_registers(model, frame + 1);
+    ol_addr found = 0;
+    for (int inherited = 0; inherited < 2 && !found; inherited++)
+        for (size_t i = 0; i < own.count; i++) {
+            ol_addr cls = own.items[i];
+            if ((cls == callers.items[i]) != inherited || cls % 8 || !(cls >> 32))
+                continue;
+            ol_addr metaclass = pointer_at(model, cls + OL_CLASS_ISA);
+            uint32_t flags = data_flags(model, cls);
+            if (flags & OL_RW_REALIZED &&
+                fits(flags, flags & OL_RO_META ? 0 : data_flags(model, metaclass)) &&
+                (!found || found == metaclass ||
+                 found == pointer_at(model, cls + OL_CLASS_SUPERCLASS)))
+                found = cls;
+        }
+    return found;
+}
+
 bool ol_frame_in_indirect_call(ol_model *model, const ol_frame *frame)
 {
     enum { X86_CALL_SIZE = 5, X86_CALL = 0xe8, X86_CALL_THROUGH_GOT = 0x15ff };

@@ -31,5 +31,10 @@ ol_addresses ol_frame_registers(ol_model *model, const ol_frame *frame);
 // From the lowest address up, which puts its locals before what it saved for its caller.
 ol_addresses ol_frame_slots(ol_model *model, const ol_frame *frame);
 
+// The class that a function of the runtime is working on, or 0. `fits` is given its rw's flags and
+// its metaclass's, which are 0 if it is one itself.
+ol_addr ol_frame_class(ol_model *model, const ol_frame *frame,
+                       bool (*fits)(uint32_t own, uint32_t meta));
+
 // Whether the frame is waiting for a call that it made through a pointer.
 bool ol_frame_in_indirect_call(ol_model *model, const ol_frame *frame);

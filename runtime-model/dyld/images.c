@@ -209,11 +209,3 @@ ol_addr ol_image_symbol(ol_model *model, const ol_image *image, const char *name
         return 0;
     return model->target->operations->find_symbol(model->target, image->module, name);
 }
-
-bool ol_image_is_app(ol_model *model, const ol_image *image)
-{
-    const ol_image *executable = ol_images_of(model)->executable;
-    return executable && ol_starts_with(image->name, executable->name) &&
-           (image == executable ||
-            strcmp(image->name + strlen(executable->name), ".debug.dylib") == 0);
-}

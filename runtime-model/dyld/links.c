@@ -40,6 +40,30 @@ static void find_inserted(ol_arena *arena, ol_images *images)
         }
 }
 
+void ol_find_batches(ol_arena *arena, ol_images *images)
+{
+    images->launch_roots.count = images->opened.count = 0;
+    bool *mapped = ol_alloc(arena, images->all.count, sizeof *mapped);
+    OL_EACH (image, images->all)
+        if (image->is_inserted)
+            OL_PUSH(arena, images->launch_roots, image);
+    if (images->executable)
+        OL_PUSH(arena, images->launch_roots, images->executable);
+    OL_EACH (root, images->launch_roots)
+        ol_mark_linked(arena, root, OL_LINKS_ALL, mapped);
+    bool *at_launch =
+        memcpy(ol_alloc(arena, images->all.count, sizeof *mapped), mapped, images->all.count);
+    OL_EACH (image, images->all) {
+        image->batch = 0;
+        if (at_launch[image->index] || image->is_loader)
+            continue;
+        if (!mapped[image->index])
+            OL_PUSH(arena, images->opened, image);
+        ol_mark_linked(arena, image, OL_LINKS_ALL, mapped);
+        image->batch = images->opened.count;
+    }
+}
+
 void ol_resolve_links(ol_arena *arena, ol_images *images)
 {
     ol_map exact = {0}, by_file_name = {0};
@@ -61,6 +85,7 @@ void ol_resolve_links(ol_arena *arena, ol_images *images)
     }
     if (images->executable && images->listed_by_dyld)
         find_inserted(arena, images);
+    ol_find_batches(arena, images);
 }
 
 void ol_mark_linked(ol_arena *arena, ol_image *from, ol_link_kinds kinds, bool *reached)

@@ -3,8 +3,10 @@
 
 #include "dyld/images.h"
 
-// Fills in `links` and `is_inserted`.
+// Fills in each image's `links` and `is_inserted`, and calls the next.
 void ol_resolve_links(ol_arena *arena, ol_images *images);
+// From those, fills in each image's `batch` and the lists of roots.
+void ol_find_batches(ol_arena *arena, ol_images *images);
 
 typedef enum {
     OL_LINKS_ALL,      // what dyld maps with an image

@@ -1,5 +1,6 @@
 #include "files/files.h"
 
+#include "dyld/links.h"
 #include "files/binder.h"
 #include "files/bundle.h"
 #include "files/disk.h"
@@ -172,6 +173,7 @@ static void correct_images(ol_model *model, const ol_launch *launch)
         for (size_t i = 0; i < image->macho.dependencies.count; i++)
             image->links[i] = file->links[i].file ? images.items[file->links[i].file->index] : NULL;
     }
+    ol_find_batches(model->arena, ol_images_of(model));
 }
 
 static ol_model *model_of(ol_arena *arena, const ol_binary *root, ol_strings inserted,

@@ -41,6 +41,13 @@ static void read_category(ol_model *model, ol_category *category)
     category->properties = pointer_at(model, category, OL_CATEGORY_PROPERTIES);
 }
 
+size_t ol_category_count(const ol_image *image)
+{
+    return (ol_image_section(image, "__objc_catlist").size +
+            ol_image_section(image, "__objc_catlist2").size) /
+           8;
+}
+
 ol_category_list *ol_categories_of_images(ol_model *model, ol_image_list images,
                                           const char *section)
 {

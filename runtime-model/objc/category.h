@@ -9,11 +9,15 @@ typedef struct {
     const char *class_name; // NULL if the class is missing and nothing records which it was
     ol_class *cls;          // NULL if it is weak-linked and missing
     ol_image *image;
+    size_t position; // among its image's, once ol_categories_in() has read it
     ol_addr instance_methods, class_methods, protocols, properties;
     bool is_readable;
 } ol_category;
 
 typedef OL_VECTOR(ol_category *) ol_category_list;
+
+// How many the image defines. This reads nothing.
+size_t ol_category_count(const ol_image *image);
 
 // One list for each image: the categories that this section names, with their classes read.
 ol_category_list *ol_categories_of_images(ol_model *model, ol_image_list images,

@@ -68,6 +68,12 @@ static void read_object(ol_model *model, ol_class *cls, ol_class_list *fresh)
     }
     uint64_t bits = ol_u64(bytes + OL_CLASS_BITS);
     cls->is_swift = bits & (OL_BITS_SWIFT_LEGACY | OL_BITS_SWIFT_STABLE);
+    // The compiler may mark a stable class as legacy, for old runtimes; its own flags tell.
+    uint32_t swift_flags;
+    cls->is_stable_swift =
+        bits & OL_BITS_SWIFT_STABLE ||
+        (cls->is_swift && ol_read_u32(model->reader, cls->address + OL_CLASS_SIZE, &swift_flags) &&
+         !(swift_flags & OL_SWIFT_IS_LEGACY));
     cls->ro = ol_strip(runtime, bits) & ~7ULL;
     cls->isa_pointer = ol_strip(runtime, isa) & ~7ULL;
     cls->superclass_pointer = ol_strip(runtime, ol_u64(bytes + OL_CLASS_SUPERCLASS));

@@ -18,7 +18,7 @@ struct ol_class {
     ol_addr ro, rw, rw_ext;
     uint32_t ro_flags, rw_flags;
     bool is_metaclass;
-    bool is_swift, is_stub;
+    bool is_swift, is_stable_swift, is_stub;
     bool is_disabled; // a weak-linked superclass is missing
     bool is_nonlazy;  // set once its image's lists have been read
 
@@ -41,6 +41,20 @@ ol_addr ol_ro_pointer(ol_model *model, const ol_class *cls, size_t offset);
 static inline bool ol_class_is_realized(const ol_class *cls)
 {
     return cls->rw_flags & OL_RW_REALIZED;
+}
+
+// For files: the library, not on disk, that has the real class of which this is only the name.
+static inline const char *ol_absent_library_of(const ol_model *model, const ol_class *cls)
+{
+    return ol_placeholder_library(model->target, cls->address);
+}
+
+// Whether `cls` is `ancestor` or below it.
+static inline bool ol_class_inherits(const ol_class *cls, const ol_class *ancestor)
+{
+    while (cls && cls != ancestor)
+        cls = cls->superclass;
+    return cls;
 }
 
 // The name, or the address for a class that has none.

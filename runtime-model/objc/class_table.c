@@ -174,3 +174,13 @@ ol_class_list ol_runtime_made_classes(ol_model *model, ol_class_list neighbours)
     OL_SORT(made, compare_addresses);
     return made;
 }
+
+ol_class_list ol_classes_with_runtime_made(ol_model *model, ol_image_list images)
+{
+    ol_want_table(model, OL_TABLE_ALLOCATED_CLASSES);
+    ol_class_list all = ol_classes_of_images(model, images),
+                  made = ol_runtime_made_classes(model, all);
+    OL_EACH (cls, made)
+        OL_PUSH(model->arena, all, cls);
+    return all;
+}

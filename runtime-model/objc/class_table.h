@@ -14,3 +14,5 @@ ol_class_list *ol_nonlazy_classes_of_images(ol_model *model, ol_image_list image
 // The classes that no image lists, by address. Swift's generic classes may be in no table, and are
 // then found only if they are linked to one of `neighbours` in the tree of realized classes.
 ol_class_list ol_runtime_made_classes(ol_model *model, ol_class_list neighbours);
+// The classes of these images, and then those.
+ol_class_list ol_classes_with_runtime_made(ol_model *model, ol_image_list images);

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum { OL_CLASS_ISA = 0, OL_CLASS_SUPERCLASS = 8, OL_CLASS_BITS = 32, OL_CLASS_SIZE = 40 };
-enum { OL_BITS_SWIFT_LEGACY = 1, OL_BITS_SWIFT_STABLE = 2 };
+enum { OL_BITS_SWIFT_LEGACY = 1, OL_BITS_SWIFT_STABLE = 2, OL_SWIFT_IS_LEGACY = 1 };
 // A Swift stub's first word is below this, and it has no other field of a class.
 enum { OL_STUB_ISA_LIMIT = 16 };
 
@@ -31,7 +31,8 @@ enum {
     OL_CATEGORY_CLASS_METHODS = 24,
     OL_CATEGORY_PROTOCOLS = 32,
     OL_CATEGORY_PROPERTIES = 40,
-    OL_CATEGORY_SIZE = 48, // class properties follow only where the image says so
+    OL_CATEGORY_SIZE = 48,
+    OL_CATEGORY_CLASS_PROPERTIES = 48, // there only if the image's flags say so
 };
 
 // The compiler never sets the first two in an ro, so they also tell an rw from an ro.

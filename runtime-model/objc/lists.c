@@ -80,16 +80,36 @@ static bool add_array(ol_model *model, ol_addr array, ol_addresses *out)
     return pointers;
 }
 
-bool ol_lists_in_use(ol_model *model, const ol_class *cls, ol_list_kind kind, ol_addresses *out)
+static ol_addr field_in_use(ol_model *model, const ol_class *cls, ol_list_kind kind)
 {
     ol_rw_ext_layout ext = model->runtime->generation->rw_ext;
-    size_t ext_field = kind == OL_METHODS      ? ext.methods
-                       : kind == OL_PROPERTIES ? ext.properties
-                                               : ext.protocols;
+    if (!cls->rw_ext)
+        return cls->ro ? cls->ro + RO_FIELDS[kind] : 0;
+    return cls->rw_ext + (kind == OL_METHODS      ? ext.methods
+                          : kind == OL_PROPERTIES ? ext.properties
+                                                  : ext.protocols);
+}
+
+void ol_want_lists_in_use(ol_model *model, ol_class_list classes)
+{
+    ol_addresses fields = {0};
+    OL_EACH (cls, classes)
+        for (ol_list_kind kind = OL_METHODS; kind <= OL_PROTOCOLS && cls->metaclass; kind++) {
+            OL_PUSH(model->arena, fields, field_in_use(model, cls, kind));
+            OL_PUSH(model->arena, fields, field_in_use(model, cls->metaclass, kind));
+        }
+    OL_EACH (field, fields)
+        ol_want(model->reader, field, sizeof(uint64_t));
+    uint64_t value;
+    OL_EACH (field, fields)
+        if (ol_read_u64(model->reader, field, &value) && value & TAG_MASK)
+            ol_want(model->reader, ol_strip(model->runtime, value), OL_LIST_HEADER_SIZE);
+}
+
+bool ol_lists_in_use(ol_model *model, const ol_class *cls, ol_list_kind kind, ol_addresses *out)
+{
     uint64_t field;
-    if (!cls->ro ||
-        !ol_read_u64(model->reader,
-                     cls->rw_ext ? cls->rw_ext + ext_field : cls->ro + RO_FIELDS[kind], &field))
+    if (!ol_read_u64(model->reader, field_in_use(model, cls, kind), &field))
         return false;
     ol_addr pointer = ol_strip(model->runtime, field) & ~(uint64_t)TAG_MASK;
     uint64_t tag = field & TAG_MASK;

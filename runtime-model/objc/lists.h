@@ -9,6 +9,9 @@ typedef enum { OL_METHODS, OL_PROPERTIES, OL_PROTOCOLS } ol_list_kind;
 // The lists that a lookup goes through now, in that order. False if some cannot be read.
 bool ol_lists_in_use(ol_model *model, const ol_class *cls, ol_list_kind kind, ol_addresses *out);
 
+// Fetches in a few reads what that will need for these classes and their metaclasses.
+void ol_want_lists_in_use(ol_model *model, ol_class_list classes);
+
 // The list that the class was compiled with, or 0. Call the other first when asking about many.
 ol_addr ol_own_list(ol_model *model, const ol_class *cls, ol_list_kind kind);
 void ol_want_own_list(ol_model *model, const ol_class *cls, ol_list_kind kind);

@@ -35,7 +35,7 @@ static bool read_shape(ol_model *model, const table_type *type, ol_addr variable
     if (!type->is_dense && !ol_read_u64(model->reader, variable, &address))
         return false;
     if (!address)
-        return true;
+        return variable;
     const uint8_t *bytes = ol_read(model->reader, ol_strip(runtime, address), TABLE_SIZE);
     if (!bytes)
         return false;
@@ -59,6 +59,25 @@ void ol_want_table(ol_model *model, ol_table_kind kind)
     ol_want(model->reader, ol_runtime_symbol(model, TYPES[kind].symbol), TABLE_SIZE);
 }
 
+bool ol_count_table(ol_model *model, ol_table_kind kind, size_t *count)
+{
+    shape found;
+    bool known =
+        read_shape(model, &TYPES[kind], ol_runtime_symbol(model, TYPES[kind].symbol), &found);
+    *count = found.entry_count;
+    return known;
+}
+
+// Another shape of bucket would show as values that point nowhere.
+static bool is_plausible_bucket(ol_model *model, ol_table_kind kind, ol_bucket bucket)
+{
+    if (kind != OL_TABLE_WAITING_CATEGORIES)
+        return true;
+    bool is_array = ol_u64(bucket.value + 8) & 1;
+    return is_array || !ol_u64(bucket.value) ||
+           ol_image_at(model, ol_bucket_pointer(model, bucket));
+}
+
 ol_table ol_read_table(ol_model *model, ol_table_kind kind)
 {
     const ol_runtime *runtime = ol_runtime_of(model);
@@ -80,6 +99,8 @@ ol_table ol_read_table(ol_model *model, ol_table_kind kind)
     // The count is one off while an entry is being added or removed.
     table.known = plausible && (bytes || !size) && table.buckets.count + 1 >= found.entry_count &&
                   table.buckets.count <= found.entry_count + 1;
+    OL_EACH (bucket, table.buckets)
+        table.known &= is_plausible_bucket(model, kind, bucket);
     if (!table.known) {
         table.buckets.count = 0;
         ol_report(model, variable,

@@ -26,6 +26,8 @@ typedef enum {
 } ol_table_kind;
 
 ol_table ol_read_table(ol_model *model, ol_table_kind kind);
+// How many entries it says it has. This does not read them.
+bool ol_count_table(ol_model *model, ol_table_kind kind, size_t *count);
 // Starts to fetch the table's own fields, for when other reads come first.
 void ol_want_table(ol_model *model, ol_table_kind kind);
 

@@ -1,0 +1,218 @@
+#include "commands/listing.h"
+
+// An overview shows this many rows of each table, and this many loads before the pending ones.
+enum { OVERVIEW_ROWS = 30, OVERVIEW_CONTEXT = 5 };
+
+static const char *load_note(ol_request *request, const ol_load *load)
+{
+    const ol_step *step = ol_schedule_of(request->model)->progress.step_of[load->image->index];
+    if (load->reason)
+        return load->reason;
+    if (load->is_deferred)
+        return "dlopen inside a +load";
+    return load->state == OL_LOAD_UPCOMING && step->progress == OL_PROGRESS_DELAYED
+               ? "delay-init: runs on first use"
+               : NULL;
+}
+
+// A +load or a constructor.
+typedef struct {
+    const ol_load *load;
+    const ol_constructor *constructor;
+    size_t number; // of a load, from 1
+    ol_load_state state;
+} entry;
+
+typedef OL_VECTOR(entry) entries;
+
+static entries interleave(ol_arena *arena, const ol_listing *listing)
+{
+    entries all = {0};
+    size_t next = 0;
+    for (size_t i = 0; i <= listing->loads.count; i++) {
+        const ol_load *load = i < listing->loads.count ? listing->loads.items[i] : NULL;
+        for (; next < listing->constructors.count &&
+               (!load || listing->constructors.items[next].before_load <= load->position);
+             next++)
+            OL_PUSH(arena, all,
+                    {NULL, &listing->constructors.items[next], 0,
+                     listing->constructors.items[next].state});
+        if (load)
+            OL_PUSH(arena, all, {load, NULL, i + 1, load->state});
+    }
+    return all;
+}
+
+static bool is_approximate(entry row)
+{
+    return row.load ? row.load->is_approximate : row.constructor->is_approximate;
+}
+
+static const char *constructor_label(ol_request *request, const ol_constructor *constructor)
+{
+    const char *name = ol_constructor_name(request, *constructor);
+    return ol_format(
+        request->arena, "constructor %s",
+        name ? name
+             : ol_address_text(request->arena, ol_shown_address(request, constructor->function)));
+}
+
+static void add_entry(ol_request *request, ol_grid *grid, entry row, int digits)
+{
+    ol_arena *arena = request->arena;
+    bool is_running = row.state == OL_LOAD_RUNNING;
+    int marker = is_running ? '>' : is_approximate(row) ? '~' : ' ';
+    OL_ROW(
+        arena, *grid,
+        {ol_format(arena, "%c %*.0zu", marker, digits, row.number), is_running ? OL_GREEN : OL_DIM},
+        {ol_load_state_names[row.state], ol_load_style(row.state)},
+        {row.load ? row.load->name : constructor_label(request, row.constructor),
+         is_running ? OL_BOLD
+         : row.load ? OL_PLAIN
+                    : OL_DIM},
+        {(row.load ? row.load->image : row.constructor->image)->name, OL_PLAIN},
+        {ol_source_text(request, row.load ? row.load->imp : row.constructor->function), OL_DIM},
+        {row.load ? load_note(request, row.load) : NULL, OL_DIM});
+}
+
+static void add_cut(ol_arena *arena, ol_grid *grid, size_t count, const char *which,
+                    const char *command)
+{
+    if (count)
+        OL_HEADING(arena, *grid,
+                   ol_format(arena, "  ... %s %s; '%s' shows them all",
+                             ol_number_text(arena, count), which, command),
+                   OL_DIM);
+}
+
+static void print_loads(ol_request *request, const ol_listing *listing, ol_text *out)
+{
+    ol_arena *arena = request->arena;
+    size_t counts[OL_LOAD_STATE_COUNT] = {0};
+    OL_EACH (load, listing->loads)
+        counts[load->state]++;
+    ol_end_line(out);
+    ol_print_summary(out, "+load", counts, ol_load_state_names, OL_LOAD_STATE_COUNT,
+                     listing->omitted_loads);
+
+    entries all = interleave(arena, listing);
+    size_t first = 0, end = all.count;
+    if (listing->is_overview && all.count > OVERVIEW_ROWS) {
+        while (first + OVERVIEW_ROWS < all.count &&
+               all.items[first + OVERVIEW_CONTEXT].state == OL_LOAD_DONE)
+            first++;
+        end = first + OVERVIEW_ROWS;
+    }
+    ol_grid grid = {0};
+    bool any_approximate = false;
+    int digits = (int)strlen(ol_format(arena, "%zu", listing->loads.count));
+    add_cut(arena, &grid, first, "earlier", "objcload list --loads");
+    for (size_t i = 0; i < all.count; i++)
+        if ((i >= first && i < end) || all.items[i].state == OL_LOAD_RUNNING) {
+            add_entry(request, &grid, all.items[i], digits);
+            any_approximate |= is_approximate(all.items[i]);
+        }
+    add_cut(arena, &grid, all.count - end, "more", "objcload list --loads");
+    ol_print_grid(out, &grid);
+    if (any_approximate)
+        ol_paragraph(out, OL_DIM, 0,
+                     "~ position approximate: memory does not record when a dlopen happened");
+}
+
+// The headline covers one thread that is running a +load. More than that may be a deadlock.
+static void print_threads(ol_request *request, ol_thread_works threads, ol_text *out)
+{
+    ol_arena *arena = request->arena;
+    OL_EACH (work, threads) {
+        ol_strings doing = {0};
+        if (work.load)
+            OL_PUSH(arena, doing, ol_format(arena, "running %s", work.load->name));
+        OL_EACH (cls, work.initializing)
+            OL_PUSH(arena, doing,
+                    ol_format(arena, "inside +[%s initialize]", ol_class_label(arena, cls)));
+        if (work.awaited)
+            OL_PUSH(arena, doing,
+                    ol_format(arena, "waiting for +[%s initialize] to finish on another thread",
+                              ol_class_label(arena, work.awaited)));
+        if (work.awaits_loads)
+            OL_PUSH(arena, doing, "waiting in dlopen for another thread's +load methods to finish");
+        if (threads.count > 1 || doing.count > (work.load != NULL))
+            ol_paragraph(out, work.awaited || work.awaits_loads ? OL_YELLOW : OL_PLAIN, 2,
+                         "thread %u is %s", work.thread->identity.number,
+                         ol_join(arena, doing, ", "));
+    }
+}
+
+static void add_class_row(ol_request *request, ol_grid *grid, const ol_class *cls)
+{
+    ol_arena *arena = request->arena;
+    ol_class_state state = ol_state_of_class(request->model, cls);
+    OL_ROW(
+        arena, *grid,
+        {cls->name ? cls->name : ol_format(arena, "(unnamed " OL_ADDR ")", cls->address), OL_PLAIN},
+        {ol_class_state_names[state], ol_class_style(state)},
+        {!cls->image       ? "-"
+         : cls->is_nonlazy ? "no"
+                           : "yes",
+         OL_DIM},
+        {ol_address_text(arena, ol_shown_address(request, cls->ro)), OL_PLAIN},
+        {ol_address_text(arena, cls->rw), OL_PLAIN},
+        {ol_address_text(arena, cls->rw_ext), OL_PLAIN});
+}
+
+// An overview that has to choose shows the classes that the runtime has touched first.
+static ol_class_list choose_classes(ol_arena *arena, const ol_listing *listing)
+{
+    if (!listing->is_overview || listing->classes.count <= OVERVIEW_ROWS)
+        return listing->classes;
+    size_t touched = 0;
+    OL_EACH (cls, listing->classes)
+        touched += cls->rw || cls->fault || cls->is_disabled;
+    ol_class_list chosen = {0};
+    size_t room = touched < OVERVIEW_ROWS ? OVERVIEW_ROWS - touched : 0;
+    OL_EACH (cls, listing->classes)
+        if (chosen.count < OVERVIEW_ROWS &&
+            (cls->rw || cls->fault || cls->is_disabled || (room && room--)))
+            OL_PUSH(arena, chosen, cls);
+    return chosen;
+}
+
+static void print_classes(ol_request *request, const ol_listing *listing, ol_text *out)
+{
+    ol_arena *arena = request->arena;
+    size_t counts[OL_CLASS_STATE_COUNT] = {0};
+    OL_EACH (cls, listing->classes)
+        counts[ol_state_of_class(request->model, cls)]++;
+    ol_end_line(out);
+    ol_print_summary(out, "classes", counts, ol_class_state_names, OL_CLASS_STATE_COUNT,
+                     listing->omitted_classes);
+
+    ol_class_list shown = choose_classes(arena, listing);
+    ol_grid grid = {.indent = 2};
+    OL_RESERVE(arena, grid.rows, shown.count + ol_images_of(request->model)->all.count + 3);
+    if (shown.count)
+        OL_ROW(arena, grid, {"name", OL_DIM}, {"state", OL_DIM}, {"lazy", OL_DIM}, {"ro", OL_DIM},
+               {"rw", OL_DIM}, {"rw_ext", OL_DIM});
+    for (size_t i = 0; i < shown.count; i++) {
+        const ol_image *image = shown.items[i]->image;
+        if (i == 0 || image != shown.items[i - 1]->image)
+            OL_HEADING(
+                arena, grid,
+                image ? ol_format(arena, "in %s:", image->name) : "made at run time:", OL_BOLD);
+        add_class_row(request, &grid, shown.items[i]);
+    }
+    add_cut(arena, &grid, listing->classes.count - shown.count, "more",
+            "objcload list --classes [GLOB]");
+    ol_print_grid(out, &grid);
+}
+
+void ol_print_listing_text(ol_request *request, const void *answer, ol_text *out)
+{
+    const ol_listing *listing = answer;
+    ol_print_headline(request, out);
+    print_threads(request, listing->threads, out);
+    if (listing->has_loads)
+        print_loads(request, listing, out);
+    if (listing->has_classes)
+        print_classes(request, listing, out);
+}

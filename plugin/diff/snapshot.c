@@ -1,0 +1,75 @@
+#include "diff/snapshot.h"
+
+#include "rows.h"
+#include "session.h"
+
+static const char *copy(ol_arena *arena, const char *text)
+{
+    return text ? ol_copy_text(arena, text, strlen(text)) : NULL;
+}
+
+ol_snapshot *ol_take_snapshot(ol_arena *arena, ol_request *request, ol_model *model,
+                              const ol_filter *filter, const ol_class_list *classes)
+{
+    ol_snapshot *snapshot = OL_NEW(arena, ol_snapshot);
+    const ol_schedule *schedule = ol_schedule_of(model);
+    *snapshot = (ol_snapshot){
+        .source = "the previous list",
+        .phase = ol_phase_names[model == request->model ? ol_phase_of(request) : schedule->phase],
+        .has_system_images = !filter->hides_system,
+        .loads.is_present = true,
+        .classes.is_present = classes};
+    OL_EACH (pattern, filter->patterns)
+        OL_PUSH(arena, snapshot->image_patterns, copy(arena, pattern));
+    const char **image_names = ol_alloc(arena, ol_images_of(model)->all.count, sizeof *image_names);
+    OL_EACH (image, filter->images)
+        image_names[image->index] = copy(arena, image->name);
+
+    OL_EACH (load, schedule->order)
+        if (ol_shows_image(filter, load->image))
+            OL_PUSH(arena, snapshot->loads.rows,
+                    {.name = copy(arena, load->name),
+                     .image = image_names[load->image->index],
+                     .state = ol_load_state_names[load->state],
+                     .is_system = load->image->is_system,
+                     .is_approximate = load->is_approximate});
+    if (!classes)
+        return snapshot;
+    OL_RESERVE(arena, snapshot->classes.rows, classes->count);
+    OL_EACH (cls, *classes)
+        if (cls->name && ol_shows_image(filter, cls->image))
+            OL_PUSH(arena, snapshot->classes.rows,
+                    {.name = copy(arena, cls->name),
+                     .image = cls->image ? image_names[cls->image->index] : NULL,
+                     .state = ol_class_state_names[ol_state_of_class(model, cls)],
+                     .is_system = cls->image && cls->image->is_system,
+                     .is_lazy = cls->image && !cls->is_nonlazy});
+    return snapshot;
+}
+
+typedef struct {
+    ol_request *request;
+    const ol_filter *filter;
+    const ol_class_list *classes;
+} baseline_job;
+
+static void take_baseline(void *context)
+{
+    baseline_job *job = context;
+    ol_session *session = job->request->host->session;
+    session->baseline = ol_take_snapshot(session->baseline_arena, job->request, job->request->model,
+                                         job->filter, job->classes);
+}
+
+void ol_keep_baseline(ol_request *request, const ol_filter *filter, const ol_class_list *classes)
+{
+    ol_session *session = request->host->session;
+    if (!session)
+        return;
+    ol_arena_destroy(session->baseline_arena);
+    session->baseline = NULL;
+    session->baseline_arena = ol_arena_create();
+    if (!session->baseline_arena ||
+        ol_try(session->baseline_arena, take_baseline, &(baseline_job){request, filter, classes}))
+        ol_fail(request->arena, "out of memory");
+}

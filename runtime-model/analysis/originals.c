@@ -1,0 +1,130 @@
+#include "analysis/originals.h"
+
+#include "files/files.h"
+#include "objc/method_name.h"
+
+typedef struct ol_originals {
+    ol_map files;   // image index -> a file_copy
+    ol_map by_list; // a list's address -> the original IMP of each of its methods
+} ol_originals;
+
+// An image as its file has it.
+typedef struct {
+    ol_arena *arena;
+    const ol_image *image;
+    ol_model *model; // NULL if the file is not at hand, or is another build
+} file_copy;
+
+static void open_file(void *context)
+{
+    file_copy *copy = context;
+    ol_binary binary;
+    if (!ol_open_binary(copy->arena, copy->image->path, ol_architecture_like(&copy->image->macho),
+                        &binary) &&
+        memcmp(binary.macho.uuid, copy->image->macho.uuid, sizeof binary.macho.uuid) == 0)
+        copy->model = ol_model_of_bytes(copy->arena, binary.contents.bytes, binary.contents.size);
+}
+
+static ol_model *file_of(ol_model *model, const ol_image *image)
+{
+    void **slot = ol_map_slot(model->arena, &model->originals->files, image->index);
+    if (!*slot) {
+        file_copy *copy = *slot = OL_NEW(model->arena, file_copy);
+        *copy = (file_copy){model->arena, image, NULL};
+        ol_try(model->arena, open_file, copy);
+    }
+    return ((file_copy *)*slot)->model;
+}
+
+// Realization sorts a list by selector, and keeps methods of one name in their order.
+static ol_addr *originals_in_file(ol_model *model, const ol_method_list *list,
+                                  const ol_image *image)
+{
+    ol_arena *arena = model->arena;
+    ol_addr *imps = ol_alloc(arena, list->methods.count, sizeof *imps);
+    ol_model *file = file_of(model, image);
+    if (!file)
+        return imps;
+    uint64_t shift = ol_images_of(file)->executable->header - image->header;
+    ol_method_list *compiled =
+        ol_read_method_lists(file, (ol_addresses){&(ol_addr){list->address + shift}, 1, 1});
+    ol_map by_name = {0};
+    for (size_t i = compiled->methods.count; i--;) {
+        const char *name = ol_read_string(file->reader, compiled->methods.items[i].selector);
+        void **slot = ol_map_slot_named(arena, &by_name, name ? name : "");
+        *slot = *slot ? *slot : OL_NEW(arena, ol_addresses);
+        OL_PUSH(arena, *(ol_addresses *)*slot, compiled->methods.items[i].imp - shift);
+    }
+    for (size_t i = 0; i < list->methods.count; i++) {
+        const char *name = ol_read_string(model->reader, list->methods.items[i].selector);
+        ol_addresses *of_name = name ? ol_map_get_named(&by_name, name) : NULL;
+        imps[i] = of_name && of_name->count ? of_name->items[--of_name->count] : 0;
+    }
+    return imps;
+}
+
+static ol_method_parts parts_of(ol_arena *arena, const ol_definition *definition,
+                                const char *category)
+{
+    return (ol_method_parts){definition->is_class_method, ol_class_label(arena, definition->cls),
+                             definition->selector, category};
+}
+
+// The category in the symbol at `code`, if the symbol names this method; "" if it has none.
+static const char *category_in_symbol(ol_model *model, const ol_definition *definition,
+                                      ol_addr code)
+{
+    ol_location location = ol_locate(model, code, false);
+    ol_method_parts parts;
+    if (location.start != code || !ol_parse_method_name(model->arena, location.symbol, &parts) ||
+        strcmp(parts.selector, definition->selector) != 0 ||
+        parts.is_class_method != definition->is_class_method ||
+        strcmp(parts.class_name, ol_class_label(model->arena, definition->cls)) != 0)
+        return NULL;
+    return parts.category ? parts.category : "";
+}
+
+static ol_addr original_by_symbol(ol_model *model, const ol_definition *definition)
+{
+    const ol_category *category = definition->origin.category;
+    const char *named = category_in_symbol(model, definition, definition->imp);
+    if (named && (!category || strcmp(named, category->name) == 0) &&
+        ol_image_at(model, definition->imp) == definition->origin.image)
+        return definition->imp;
+    ol_method_parts parts = parts_of(model->arena, definition, category ? category->name : NULL);
+    return ol_image_symbol(model, definition->origin.image,
+                           ol_format_method_name(model->arena, parts));
+}
+
+ol_addr ol_original_imp(ol_model *model, const ol_definition *definition)
+{
+    const ol_method_list *list = definition->list;
+    if (!ol_image_at(model, list->address))
+        return 0;
+    // The runtime hands out a method, and so lets it be swizzled, only once its class is realized.
+    if (list->is_relative || definition->origin.is_waiting ||
+        !ol_class_is_realized(definition->cls))
+        return definition->method->imp;
+    if (!model->originals)
+        model->originals = OL_NEW(model->arena, ol_originals);
+    void **slot = ol_map_slot(model->arena, &model->originals->by_list, list->address);
+    if (!*slot)
+        *slot = originals_in_file(model, list, definition->origin.image);
+    ol_addr original = ((ol_addr *)*slot)[definition->method - list->methods.items];
+    return original ? original : original_by_symbol(model, definition);
+}
+
+const char *ol_category_of(ol_model *model, const ol_definition *definition)
+{
+    if (definition->origin.category)
+        return definition->origin.category->name;
+    ol_addr original = ol_original_imp(model, definition);
+    const char *merged = original ? category_in_symbol(model, definition, original) : NULL;
+    return merged && *merged ? merged : NULL;
+}
+
+const char *ol_definition_name(ol_model *model, const ol_definition *definition)
+{
+    return ol_format_method_name(
+        model->arena, parts_of(model->arena, definition, ol_category_of(model, definition)));
+}
