@@ -60,4 +60,5 @@ def build(arch: str = toolchain.ARCH, variant: str = "plain") -> Path:
     def link(directory: Path) -> None:
         toolchain.clang(*flags, *map(str, inputs), "-o", directory / FILE_NAME, arch=arch)
 
-    return toolchain.cached_build(f"libobjc-{arch}-{variant}", [*flags, *files], link) / FILE_NAME
+    key: list[Path | str] = [*flags, *files]
+    return toolchain.cached_build(f"libobjc-{arch}-{variant}", key, link) / FILE_NAME

@@ -103,11 +103,15 @@ class _Builder:
         path, options = image.path(self.out_dir), self.options
         path.parent.mkdir(parents=True, exist_ok=True)
         way_up = "/".join([".."] * (len(path.relative_to(self.out_dir).parts) - 1))
+        # ld64.lld 19 crashes if asked for them on x86_64.
+        relative_lists = options.relative_method_lists and (
+            toolchain.NATIVE or options.arch != "x86_64"
+        )
         flags: list[str | Path] = [
             *("-rpath", f"@loader_path/{way_up}"),  # ld64.lld needs the slash to find re-exports
             *("-map", link_map_path(image, self.out_dir)),
             _switch("fixup_chains", options.chained_fixups),
-            _switch("objc_relative_method_lists", options.relative_method_lists),
+            _switch("objc_relative_method_lists", relative_lists),
         ]
         if not toolchain.NATIVE:
             flags += ["--threads=1", "-syslibroot", self.out_dir / "root"]

@@ -106,6 +106,7 @@ class Options:
     stripped: bool = False
     # Otherwise rebase and bind opcodes.
     chained_fixups: bool = True
+    # Ignored for x86_64 off a Mac.
     relative_method_lists: bool = False
     category_merging: bool = False
     debug_info: bool = True

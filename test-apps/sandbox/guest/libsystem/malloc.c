@@ -137,6 +137,13 @@ void *malloc_zone_realloc(void *zone, void *p, size_t size)
     return realloc(p, size);
 }
 
+void *malloc_zone_memalign(void *zone, size_t alignment, size_t size)
+{
+    void *block;
+    posix_memalign(&block, alignment, size);
+    return block;
+}
+
 void malloc_zone_free(void *zone, void *p)
 {
     free(p);
