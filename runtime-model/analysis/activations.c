@@ -22,6 +22,15 @@ static bool belongs_to_dyld(const ol_frame *frame)
                                 strcmp(frame->image->name, "libSystem.B.dylib") == 0);
 }
 
+// A constructor that ends in a call of dlopen() leaves no frame between two stretches of dyld's.
+static bool begins_dlopen(ol_model *model, const ol_frame *frame)
+{
+    const char *name = ol_frame_function(model, frame).symbol;
+    bool is_entry = name && (strcmp(name, "dlopen") == 0 ||
+                             (ol_starts_with(name, "dyld4::APIs::dlopen") && !strstr(name, ")::")));
+    return is_entry && !ol_frame_name_has(model, frame + 1, "dlopen");
+}
+
 static ol_addr main_function(ol_model *model)
 {
     const ol_image *executable = ol_images_of(model)->executable;
@@ -178,7 +187,7 @@ ol_activations ol_find_activations(ol_model *model, const ol_loads *loads)
             if (!belongs_to_dyld(frame))
                 continue;
             outermost = outermost ? outermost : frame;
-            if (depth == 0 || !belongs_to_dyld(frame - 1)) {
+            if (depth == 0 || !belongs_to_dyld(frame - 1) || begins_dlopen(model, frame - 1)) {
                 add_activation(&in, frame, outermost, &found);
                 outermost = NULL;
             }

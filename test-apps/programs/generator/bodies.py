@@ -48,8 +48,14 @@ def _add_dlopens(plan: Plan, random: Random, features: Features) -> None:
         openers += list(plugin.bodies()) * 2  # favour nesting
     if plugins and random.random() < 0.2:
         _add_dlopen(random.choice(plugins), openers, random)
-    if features.dlopen_linked and random.random() < 0.2:
-        _add_dlopen(random.choice(plan.with_role("library")), openers, random)
+    # Opening a library that is mapped already leaves no trace but its classes' RW_LOADED.
+    traceable = [
+        image
+        for image in plan.with_role("library")
+        if any(cls.load for cls in image.classes) and not image.links
+    ]
+    if features.dlopen_linked and traceable and random.random() < 0.2:
+        _add_dlopen(random.choice(traceable), openers, random)
 
 
 def _add_dlopen(image: PlannedImage, openers: list[Body], random: Random) -> None:
