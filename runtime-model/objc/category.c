@@ -1,5 +1,8 @@
 #include "objc/category.h"
 
+#include "files/class_imports.h"
+#include "objc/swift_name.h"
+
 static ol_addr pointer_at(ol_model *model, const ol_category *category, size_t offset)
 {
     uint64_t pointer;
@@ -41,6 +44,22 @@ static void read_category(ol_model *model, ol_category *category)
     category->properties = pointer_at(model, category, OL_CATEGORY_PROPERTIES);
 }
 
+// Where the symbol is stripped as well, the bind in the image's file is what is left.
+static void name_missing_classes(ol_model *model, ol_category_list categories)
+{
+    ol_map imports = {0};
+    bool sought = false;
+    OL_EACH (category, categories) {
+        if (category->class_name || category->cls || !category->is_readable)
+            continue;
+        if (!sought)
+            imports = ol_class_imports(model, category->image);
+        sought = true;
+        const char *name = ol_map_get(&imports, category->address + OL_CATEGORY_CLASS);
+        category->class_name = name ? ol_swift_readable_name(model->arena, name) : NULL;
+    }
+}
+
 size_t ol_category_count(const ol_image *image)
 {
     return (ol_image_section(image, "__objc_catlist").size +
@@ -73,6 +92,8 @@ ol_category_list *ol_categories_of_images(ol_model *model, ol_image_list images,
     ol_read_classes(model, classes);
     OL_EACH (category, all)
         read_category(model, category);
+    for (size_t i = 0; i < images.count; i++)
+        name_missing_classes(model, lists[i]);
     return lists;
 }
 
