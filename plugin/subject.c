@@ -53,8 +53,12 @@ static ol_model *model_of_process(ol_request *request)
     if (ol_given(request, "arch"))
         ol_fail(request->arena, "--arch chooses a slice of a file, so it needs --file");
     ol_model *process = ol_model_create(request->arena, host->process);
-    if (!host->executable || !*host->executable || !is_still_in_dyld(process))
+    if (!is_still_in_dyld(process))
         return process;
+    if (!host->executable || !*host->executable)
+        ol_fail(request->arena,
+                "the debugger knows none of this process's images, as happens "
+                "while dyld restarts itself; continue to the next stop, or give --file PATH");
     const ol_image *executable = ol_images_of(process)->executable;
     ol_model *model = ol_model_of_path(request->arena, host->executable,
                                        executable ? ol_architecture_like(&executable->macho)

@@ -9,6 +9,7 @@ typedef struct {
     ol_addr address;
     const char *symbol;         // a re-export may have renamed it
     const char *absent_library; // that might have it
+    bool met_null_link;         // a missing weak-linked library might have had it
     ol_file *continue_in;       // where a re-export of this one symbol leads
 } lookup;
 
@@ -20,6 +21,7 @@ static ol_file *enter_link(const ol_file *from, uint64_t ordinal, lookup *result
     if (ordinal - 1 >= from->binary.macho.dependencies.count)
         return NULL;
     ol_file_link link = from->links[ordinal - 1];
+    result->met_null_link |= link.is_null;
     if (!link.file && !link.is_null && !result->absent_library)
         result->absent_library = from->binary.macho.dependencies.items[ordinal - 1].name;
     return link.file;
@@ -109,10 +111,7 @@ ol_addr ol_resolve_import(ol_binder *binder, ol_file *client, const ol_import *i
     if (result.is_found || import->is_override)
         return result.address;
     if (!result.absent_library) {
-        bool is_null_link = import->ordinal > OL_ORDINAL_SELF &&
-                            (uint64_t)import->ordinal <= client->binary.macho.dependencies.count &&
-                            client->links[import->ordinal - 1].is_null;
-        if (import->is_weak || is_null_link)
+        if (import->is_weak || result.met_null_link)
             return 0;
         result.absent_library = expected_in ? expected_in->binary.path : SOME_LIBRARY;
         ol_report(

@@ -81,7 +81,7 @@ static size_t read_segment(files_target *files, ol_file *file, ol_addr address, 
         const segment_memory *memory = memory_of(files, file, i);
         if (memory->is_damaged)
             return 0;
-        bool is_stored = offset < segment->file.size;
+        bool is_stored = memory->bytes && offset < segment->file.size;
         uint64_t available = (is_stored ? segment->file.size : range.size) - offset;
         size = size < available ? size : available;
         if (is_stored)

@@ -29,8 +29,8 @@ static ol_file *add_file(mapper *state, const ol_binary *binary, const ol_file *
                       .loader = loader};
     state->next_header += (binary->extent / FILE_ALIGNMENT + 1) * FILE_ALIGNMENT;
     if (launch->files.count == FILE_LIMIT || state->next_header > OL_FILES_END)
-        ol_fail(state->arena, "%s links more libraries than the limit of %d",
-                launch->files.items[0]->binary.path, FILE_LIMIT);
+        ol_fail(state->arena, "the launch is over the limit of %d libraries, or too large",
+                FILE_LIMIT);
     OL_PUSH(state->arena, launch->files, file);
     *ol_map_slot_named(state->arena, &state->by_path, binary->path) = file;
     if (binary->macho.install_name) {
