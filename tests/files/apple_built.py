@@ -1,0 +1,63 @@
+"""Binaries made by Apple's tools, from the public packages in apple_built.tsv.
+
+They are downloaded once, into the build directory. In a path, `!/` leads into an inner archive.
+"""
+
+import csv
+import hashlib
+import io
+import os
+import shutil
+import subprocess
+import tarfile
+from pathlib import Path
+
+import pytest
+
+import toolchain
+
+with Path(__file__).with_suffix(".tsv").open() as table:
+    BINARIES = list(csv.DictReader(table, delimiter="\t"))
+
+
+def _run(client, *arguments, **options):
+    if not shutil.which(client):
+        pytest.skip(f"{client} is not installed, and is needed to download this binary")
+    run = subprocess.run([client, *arguments], capture_output=True, text=True, **options)
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
+def _from_npm(binary, scratch):
+    _run("npm", "pack", "{package}@{version}".format(**binary), cwd=scratch)
+    data = next(scratch.glob("*.tgz")).read_bytes()
+    for member in f"package/{binary['path']}".split("!/"):
+        with tarfile.open(fileobj=io.BytesIO(data)) as archive:
+            found = next(item for item in archive if os.path.normpath(item.name) == member)
+            data = archive.extractfile(found).read()
+    return data
+
+
+def _from_conda(binary, scratch):
+    channel, platform = binary["source"].split("/")
+    cache = scratch / "packages"
+    _run(
+        *("micromamba", "create", "--yes", "--prefix", scratch / "prefix", "--no-deps"),
+        *("--platform", platform, "-c", channel, "{package}={version}".format(**binary)),
+        env={**os.environ, "CONDA_OVERRIDE_OSX": "14.0", "CONDA_PKGS_DIRS": str(cache)},
+    )
+    # The installed copy has had its prefix rewritten.
+    return next(cache.rglob(binary["path"])).read_bytes()
+
+
+def fetch(binary):
+    name = Path(binary["path"]).name
+
+    def download(directory):
+        scratch = directory / "scratch"
+        scratch.mkdir()
+        data = (_from_npm if binary["source"] == "npm" else _from_conda)(binary, scratch)
+        assert hashlib.sha256(data).hexdigest() == binary["sha256"], f"{name} has changed"
+        (directory / name).write_bytes(data)
+        shutil.rmtree(scratch)
+
+    return toolchain.cached_build("apple-built", [binary["sha256"]], download) / name
