@@ -68,7 +68,7 @@ static const char *record_specifier(ol_arena *arena, const ol_type *type)
 
 static const char *declare_pointer(ol_arena *arena, const ol_type *target, const char *declarator)
 {
-    if (target->kind == OL_TYPE_UNKNOWN)
+    if (target->kind == OL_TYPE_FUNCTION)
         return ol_format(arena, "void (*%s)()", declarator);
     return ol_declare_type(
         arena, target,
@@ -79,6 +79,7 @@ static const char *declare_unqualified(ol_arena *arena, const ol_type *type, con
 {
     switch (type->kind) {
     case OL_TYPE_UNKNOWN:
+    case OL_TYPE_FUNCTION: // not behind a pointer, its code stands for any type
         return specify(arena, "<unknown>", declarator);
     case OL_TYPE_STRING:
         return ol_format(arena, "%s *%s", type->name, declarator);

@@ -32,7 +32,7 @@ static const struct {
     {'*', 8, OL_TYPE_STRING, "char"},
     {':', 8, OL_TYPE_SELECTOR, "SEL"},
     {'#', 8, OL_TYPE_CLASS, "Class"},
-    {'?', 0, OL_TYPE_UNKNOWN, ""},
+    {'?', 0, OL_TYPE_FUNCTION, ""},
     {' ', 0, OL_TYPE_UNKNOWN, ""}, // clang's code for _Float16 and the like
 };
 

@@ -4,7 +4,8 @@
 #include "base/bytes.h"
 
 typedef enum {
-    OL_TYPE_UNKNOWN, // a function, or a type that the compiler cannot encode, such as a vector
+    OL_TYPE_UNKNOWN, // one that the compiler cannot encode, such as a vector
+    OL_TYPE_FUNCTION,
     OL_TYPE_VOID,
     OL_TYPE_BOOL,
     OL_TYPE_SIGNED,

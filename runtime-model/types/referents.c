@@ -56,6 +56,6 @@ void ol_find_referents(ol_model *model, ol_data pointers)
             pointer->referent = object_label(model->arena, pointer, *identity++);
         else if (is_text(pointer))
             pointer->referent = text_at(model, pointer->low);
-        else if (pointer->type->element->kind == OL_TYPE_UNKNOWN)
+        else if (pointer->type->element->kind == OL_TYPE_FUNCTION)
             pointer->referent = function_at(model, pointer->low);
 }
