@@ -102,6 +102,23 @@ def test_encodings_that_the_compiler_does_not_write(values):
     ]
 
 
+def test_a_damaged_ivar_costs_only_itself(values):
+    shown = values.lldb.json(values.command("Damaged"))
+    ivars = {ivar["name"]: without_reasons(ivar["value"]) for ivar in shown["ivars"][3:]}
+    assert ivars == {"astray": {"bytes": None}, "?": 0, "sound": 0}
+    assert [problem["message"] for problem in shown["problems"]] == [
+        "class Damaged: the offset of ivar unplaced cannot be read",
+        "class Damaged: the name of ivar 3 cannot be read",
+        "ivar astray of Damaged: it lies outside the instance",
+    ]
+
+
+def test_a_damaged_list_leaves_the_inherited_ivars(values):
+    shown = values.lldb.json(values.command("Miscounted"))
+    assert [ivar["name"] for ivar in shown["ivars"]] == ["isa", "letter", "inherited"]
+    assert "its ivar list cannot be read" in shown["problems"][0]["message"]
+
+
 def test_text_has_declarations_and_values(values):
     output = values.lldb.output(values.command("sample"))
     text = " ".join(output.split())

@@ -185,6 +185,25 @@ static void make_class(void)
     note_object("made", made);
 }
 
+/* An ivar_t begins with pointers to its offset and its name, and follows its list's count. */
+static void damage_classes(void)
+{
+    uintptr_t *ivars[2][4];
+    for (int i = 0; i < 2; i++) {
+        Class cls = objc_allocateClassPair([Base class], i ? "Miscounted" : "Damaged", 0);
+        const char *names[] = {"astray", "unplaced", "nameless", "sound"};
+        for (int j = 0; j < 4; j++)
+            class_addIvar(cls, names[j], 4, 2, "i");
+        objc_registerClassPair(cls);
+        for (int j = 0; j < 4; j++)
+            ivars[i][j] = (uintptr_t *)class_getInstanceVariable(cls, names[j]);
+        note_object(class_getName(cls), [cls new]);
+    }
+    *(unsigned *)ivars[0][0][0] = 0xfffffffe;
+    ivars[0][1][0] = ivars[0][2][1] = 0x10;
+    ((unsigned *)ivars[1][0])[-1] = 4000000000;
+}
+
 int main(void)
 {
     Sample *it = [Sample new];
@@ -194,6 +213,7 @@ int main(void)
     set_pointers(it);
     note_ivars([Sample class]);
     make_class();
+    damage_classes();
     note_object("class", [Sample class]);
     note_object("metaclass", object_getClass([Sample class]));
     FACT("\"object\": \"zeros\", \"address\": \"%p\"", (void *)it->dangling);
