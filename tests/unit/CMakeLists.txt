@@ -1,0 +1,18 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
+  message(WARNING "The unit tests need cmocka: 'brew install cmocka' or 'apt install libcmocka-dev'")
+  return()
+endif()
+
+add_library(unit-support STATIC support/unit.c support/mock_target.c)
+target_include_directories(unit-support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(unit-support PUBLIC commands ${CMOCKA_LIBRARY})
+
+file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE unit-support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
