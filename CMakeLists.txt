@@ -19,3 +19,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion $<$<BOOL:${OBJCLOAD_WERR
 
 add_subdirectory(runtime-model)
 add_subdirectory(plugin)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

@@ -3,11 +3,13 @@
 #define COMMANDS(X) \
     X(list)         \
     X(class)        \
+    X(object)       \
     X(categories)   \
     X(images)       \
     X(runtime)      \
     X(why)          \
     X(method)       \
+    X(check)        \
     X(diff)
 
 #define DECLARE(name) extern const ol_command ol_##name##_command;

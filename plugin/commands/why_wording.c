@@ -1,7 +1,5 @@
 #include "commands/why_wording.h"
 
-#include "output/text.h"
-
 static ol_wording word_dependency(ol_model *model, ol_image *earlier, ol_image *later)
 {
     ol_arena *arena = model->arena;

@@ -150,14 +150,3 @@ const char *ol_counted(ol_arena *arena, size_t count, const char *one, const cha
 {
     return ol_format(arena, "%s %s", ol_number_text(arena, count), count == 1 ? one : many);
 }
-
-const char *ol_join(ol_arena *arena, ol_strings parts, const char *separator)
-{
-    ol_buffer joined = {.arena = arena};
-    ol_append(&joined, "", 0);
-    for (size_t i = 0; i < parts.count; i++) {
-        ol_append_string(&joined, i ? separator : "");
-        ol_append_string(&joined, parts.items[i]);
-    }
-    return joined.bytes.items;
-}

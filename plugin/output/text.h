@@ -32,4 +32,3 @@ const char *ol_address_text(ol_arena *arena, ol_addr address);
 // "1 class" or "12,000 classes".
 const char *ol_counted(ol_arena *arena, size_t count, const char *one, const char *many);
 const char *ol_number_text(ol_arena *arena, size_t number);
-const char *ol_join(ol_arena *arena, ol_strings parts, const char *separator);

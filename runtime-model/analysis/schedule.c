@@ -251,6 +251,17 @@ static void find_phase(ol_model *model, ol_launch_stage stage, ol_schedule *sche
     }
 }
 
+// One thread at most calls +load methods. Another that is waiting its turn may hold a stale
+// pointer.
+static int evidence_of_drain(const ol_activation *activation)
+{
+    if (!activation)
+        return 0;
+    return activation->batch.running   ? 3
+           : activation->batch.in_call ? 2
+                                       : activation->batch.unsure.count > 0;
+}
+
 const ol_schedule *ol_schedule_of(ol_model *model)
 {
     if (model->schedule)
@@ -267,7 +278,7 @@ const ol_schedule *ol_schedule_of(ol_model *model)
         const ol_activation *activation = &schedule->activations.items[i];
         may_have_queues |=
             activation->activity == OL_IN_LOAD_IMAGES || activation->activity == OL_IN_DYLD;
-        if (ol_batch_found(&activation->batch) || (activation->batch.in_call && !schedule->drain))
+        if (evidence_of_drain(activation) > evidence_of_drain(schedule->drain))
             schedule->drain = activation;
     }
     if (may_have_queues)

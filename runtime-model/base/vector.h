@@ -42,3 +42,5 @@ void *ol_vector_reserve(ol_arena *arena, void *items, size_t *capacity, size_t n
 #define OL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 typedef OL_VECTOR(const char *) ol_strings;
+
+const char *ol_join(ol_arena *arena, ol_strings parts, const char *separator);

@@ -1,0 +1,134 @@
+// Classes and categories that are in the process twice.
+#include "analysis/definitions.h"
+#include "analysis/schedule.h"
+#include "checks/findings.h"
+#include "objc/class_table.h"
+
+static void *group_of(ol_arena *arena, ol_map *groups, const char *name, size_t size)
+{
+    void **slot = ol_map_slot_named(arena, groups, name);
+    return *slot = *slot ? *slot : ol_alloc(arena, 1, size);
+}
+
+static const char *both(ol_arena *arena, ol_strings images)
+{
+    return images.count == 2 ? ol_format(arena, "both %s and %s", images.items[0], images.items[1])
+                             : ol_join(arena, images, " and ");
+}
+
+static void check_classes(ol_findings *findings)
+{
+    ol_model *model = findings->model;
+    ol_arena *arena = model->arena;
+    ol_class_list all = ol_classes_of_images(model, ol_images_of(model)->all), wanted = {0};
+    ol_map by_name = {0};
+    OL_EACH (cls, all)
+        if (cls->name && !cls->is_disabled && ol_concerns(findings, cls->image)) {
+            group_of(arena, &by_name, cls->mangled_name, sizeof(ol_class_list));
+            OL_PUSH(arena, wanted, cls);
+        }
+    OL_EACH (cls, all) {
+        ol_class_list *group =
+            cls->name && !cls->is_disabled ? ol_map_get_named(&by_name, cls->mangled_name) : NULL;
+        if (group)
+            OL_PUSH(arena, *group, cls);
+    }
+    OL_EACH (cls, wanted) {
+        const ol_class_list *group = ol_map_get_named(&by_name, cls->mangled_name);
+        if (group->count < 2 || group->items[0]->image == group->items[group->count - 1]->image)
+            continue;
+        ol_strings images = {0};
+        size_t loads = 0;
+        OL_EACH (copy, *group) {
+            OL_PUSH(arena, images, copy->image->name);
+            loads += ol_load_of(ol_schedule_of(model)->loads, copy->address) != NULL;
+        }
+        ol_add_finding(
+            findings,
+            (ol_finding){OL_DUPLICATE_CLASS, cls->name,
+                         ol_format(arena,
+                                   "%s is defined in %s. Each image uses its own copy, with its "
+                                   "own static state%s, and a lookup by name finds only one.",
+                                   cls->name, both(arena, images),
+                                   loads > 1 ? " and its own +load" : ""),
+                         "If it is one static library, link it into one image only; otherwise "
+                         "rename one of the classes.",
+                         images});
+    }
+}
+
+// Unrelated libraries may well both call a category "Private". Copies of one have the same methods.
+static bool is_copy(ol_model *model, const ol_category *one, const ol_category *other)
+{
+    ol_addr addresses[] = {one->instance_methods, other->instance_methods, one->class_methods,
+                           other->class_methods};
+    ol_method_list *lists =
+        ol_read_method_lists(model, (ol_addresses){addresses, OL_COUNT(addresses), 0});
+    for (size_t pair = 0; pair < OL_COUNT(addresses); pair += 2)
+        OL_EACH (method, lists[pair].methods) {
+            const char *name = ol_read_string(model->reader, method.selector);
+            if (name && *ol_find_methods(model, &lists[pair + 1], 1, name))
+                return true;
+        }
+    return false;
+}
+
+static void report_copies(ol_findings *findings, const ol_category *category,
+                          ol_category_list namesakes)
+{
+    ol_model *model = findings->model;
+    ol_arena *arena = model->arena;
+    ol_strings images = {0};
+    size_t loads = 0;
+    OL_EACH (other, namesakes)
+        if (other == category ||
+            (other->image != category->image && is_copy(model, category, other))) {
+            OL_PUSH(arena, images, other->image->name);
+            loads += ol_load_of(ol_schedule_of(model)->loads, other->address) != NULL;
+        }
+    const char *label = ol_category_label(arena, category);
+    if (images.count > 1)
+        ol_add_finding(
+            findings,
+            (ol_finding){
+                OL_DUPLICATE_CATEGORY, label,
+                ol_format(arena, "%s is linked into %s, so %sone copy's methods hide the other's.",
+                          label, both(arena, images),
+                          loads > 1
+                              ? "its +load runs twice, any swizzle in it is applied twice, and "
+                              : ""),
+                "Link its library into one image only. A test bundle should take it from the host "
+                "app, not link it again.",
+                images});
+}
+
+static void check_categories(ol_findings *findings)
+{
+    ol_model *model = findings->model;
+    ol_category_list wanted = ol_categories_in(model, findings->images);
+    ol_want_category_states(model, wanted);
+    ol_map classes_seen = {0}, by_label = {0};
+    OL_EACH (category, wanted) {
+        if (!category->cls || ol_category_is_ignored(category) ||
+            !ol_map_add(model->arena, &classes_seen, category->cls->address))
+            continue;
+        ol_category_list on_class = ol_categories_on(model, category->cls);
+        OL_EACH (each, on_class) {
+            ol_category_list *group = group_of(
+                model->arena, &by_label, ol_category_label(model->arena, each), sizeof *group);
+            OL_PUSH(model->arena, *group, each);
+        }
+    }
+    OL_EACH (category, wanted) {
+        const ol_category_list *group =
+            ol_map_get_named(&by_label, ol_category_label(model->arena, category));
+        if (group && group->count > 1)
+            report_copies(findings, category, *group);
+    }
+}
+
+void ol_check_duplicates(ol_findings *findings)
+{
+    check_classes(findings);
+    check_categories(findings);
+}

@@ -1,0 +1,11 @@
+#include "mini_objc.h"
+
+@interface Codec : NSObject
+@end
+
+@implementation Codec
++ (void)load
+{
+    TRACE();
+}
+@end

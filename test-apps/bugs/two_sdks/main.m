@@ -1,0 +1,7 @@
+#include "screen.h"
+
+int main(void)
+{
+    [[Screen new] appear];
+    return 0;
+}

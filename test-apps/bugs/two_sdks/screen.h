@@ -1,0 +1,5 @@
+#include "mini_objc.h"
+
+@interface Screen : NSObject
+- (void)appear;
+@end

@@ -1,0 +1,8 @@
+#include "screen.h"
+
+@implementation Screen
+- (void)appear
+{
+    TRACE();
+}
+@end
