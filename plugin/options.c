@@ -100,7 +100,7 @@ static _Noreturn void reject(ol_request *request, ol_options options, token bad)
     ol_strings names = {0};
     OL_EACH (option, options)
         OL_PUSH(arena, names, ol_format(arena, "--%s", option.name));
-    const char *typed = ol_copy_text(arena, bad.word, strcspn(bad.word, "="));
+    const char *typed = bad.word ? ol_copy_text(arena, bad.word, strcspn(bad.word, "=")) : "";
     const char *hint = ol_did_you_mean(arena, typed, names);
     ol_fail(arena, "%s has no option %s%s", request->command->name, typed,
             *hint ? hint : ol_format(arena, "; see 'objcload %s --help'", request->command->name));

@@ -160,20 +160,25 @@ static void add_class_row(ol_request *request, ol_grid *grid, const ol_class *cl
         {ol_address_text(arena, cls->rw_ext), OL_PLAIN});
 }
 
-// An overview that has to choose shows the classes that the runtime has touched first.
+static bool is_touched(const ol_class *cls)
+{
+    return cls->rw || cls->fault || cls->is_disabled;
+}
+
+// An overview that has to choose prefers the classes that the runtime has touched.
 static ol_class_list choose_classes(ol_arena *arena, const ol_listing *listing)
 {
     if (!listing->is_overview || listing->classes.count <= OVERVIEW_ROWS)
         return listing->classes;
-    size_t touched = 0;
+    size_t spare = OVERVIEW_ROWS;
     OL_EACH (cls, listing->classes)
-        touched += cls->rw || cls->fault || cls->is_disabled;
+        spare -= spare && is_touched(cls);
     ol_class_list chosen = {0};
-    size_t room = touched < OVERVIEW_ROWS ? OVERVIEW_ROWS - touched : 0;
     OL_EACH (cls, listing->classes)
-        if (chosen.count < OVERVIEW_ROWS &&
-            (cls->rw || cls->fault || cls->is_disabled || (room && room--)))
+        if (chosen.count < OVERVIEW_ROWS && (is_touched(cls) || spare)) {
+            spare -= !is_touched(cls);
             OL_PUSH(arena, chosen, cls);
+        }
     return chosen;
 }
 

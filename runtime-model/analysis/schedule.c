@@ -146,12 +146,13 @@ static void put_in_load_images(planner *plan, ol_load *load, const ol_activation
     OL_EACH (past, plan->places[PAST])
         has_done_class |= past->scheduled_by == load->image && past->state == OL_LOAD_DONE;
 
-    if (is_elsewhere || at_entry || plan->marks[load->image->index] == OL_MARK_NOT_REACHED)
-        put_upcoming(plan, load);
-    else if (plan->schedule->drain || loading || has_done_class)
+    bool is_before =
+        is_elsewhere || at_entry || plan->marks[load->image->index] == OL_MARK_NOT_REACHED;
+    bool is_after = !is_before && (plan->schedule->drain || loading || has_done_class);
+    if (is_after)
         put_past(plan, load);
-    else if (ol_runtime_lock(model).holder == activation->thread || plan->queues.classes.count ||
-             plan->queues.categories.count)
+    else if (is_before || ol_runtime_lock(model).holder == activation->thread ||
+             plan->queues.classes.count || plan->queues.categories.count)
         put_upcoming(plan, load);
     else
         put(plan, load, OL_LOAD_UNKNOWN, PAST, IN_LOAD_IMAGES);

@@ -15,9 +15,11 @@ static bool links_follow(const ol_image *executable, ol_image_list loaded, const
     size_t next = inserted;
     for (size_t i = 0; i < executable->macho.dependencies.count; i++) {
         const ol_image *link = executable->links[i];
-        if (link && !link->is_loader && position[link->index] >= next &&
-            (next == loaded.count || loaded.items[next++] != link))
+        if (!link || link->is_loader || position[link->index] < next)
+            continue;
+        if (next == loaded.count || loaded.items[next] != link)
             return false;
+        next++;
     }
     return next > inserted;
 }
