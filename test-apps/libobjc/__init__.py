@@ -8,6 +8,7 @@ from pathlib import Path
 import toolchain
 
 FILE_NAME = "libobjc.A.dylib"
+TRAMPOLINES = "libobjc-trampolines.dylib"  # built beside it
 HERE = Path(__file__).resolve().parent
 
 # The extra compiler flags of each variant. README.md says what they stand for.
@@ -55,10 +56,13 @@ def build(arch: str = toolchain.ARCH, variant: str = "plain") -> Path:
     if arch == "arm64":  # as in Apple's build; lld 19 crashes on this flag for x86_64
         flags.append("-Wl,-objc_relative_method_lists")
     files = [*sorted((HERE / "src").iterdir()), HERE / "libSystem.tbd"]
+    trampolines = HERE / "trampolines.S"
     inputs = [file for file in files if file.suffix in (".c", ".m", ".S", ".tbd")]
 
     def link(directory: Path) -> None:
         toolchain.clang(*flags, *map(str, inputs), "-o", directory / FILE_NAME, arch=arch)
+        naming = ["-install_name", f"/usr/lib/{TRAMPOLINES}", "-o", str(directory / TRAMPOLINES)]
+        toolchain.clang("-dynamiclib", "-nostdlib", *naming, trampolines, arch=arch)
 
-    key: list[Path | str] = [*flags, *files]
+    key: list[Path | str] = [*flags, *files, trampolines]
     return toolchain.cached_build(f"libobjc-{arch}-{variant}", key, link) / FILE_NAME

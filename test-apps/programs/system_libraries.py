@@ -23,7 +23,10 @@ IMPLICIT_OBJC = """
     objc_storeStrong objc_storeWeak objc_sync_enter objc_sync_exit
     OBJC_CLASS_$_NSObject OBJC_METACLASS_$_NSObject OBJC_CLASS_$_Protocol
 """
-IMPLICIT_SYSTEM = "_NSConcreteGlobalBlock _NSConcreteStackBlock __cxa_atexit bzero"
+IMPLICIT_SYSTEM = """
+    _Block_object_assign _Block_object_dispose _NSConcreteGlobalBlock _NSConcreteStackBlock
+    __cxa_atexit bzero
+"""
 
 STUB = """--- !tapi-tbd
 tbd-version: 4

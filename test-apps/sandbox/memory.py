@@ -88,6 +88,19 @@ class Memory:
         else:
             self.emulator.mem_unmap(start, region.end - start)
 
+    def remap(self, start: int, source: int, size: int) -> None:
+        """Replace part of a region with a copy of other memory, and give it that protection."""
+        old, original = self.region_at(start), self.region_at(source)
+        if not old or not original:
+            raise Fault(source if old else start)
+        data, end = self.peek(source, size), start + size
+        self.unmap(old.start)
+        for low, high in (old.start, start), (end, old.end):
+            if low < high:
+                self.map(low, high - low, old.prot, old.kind)
+                self.write(low, bytes(old.data[low - old.start : high - old.start]))
+        self.write(self.map(start, size, original.prot), data)
+
     def region_at(self, addr: int) -> Region | None:
         index = bisect.bisect_right(self.starts, addr)
         region = self.regions[self.starts[index - 1]] if index else None

@@ -18,6 +18,7 @@ FLAGS = [
     *("-Wl,-undefined,dynamic_lookup", "-Wl,-fixup_chains"),
 ]
 LIBSYSTEM, LIBOBJC = "/usr/lib/libSystem.B.dylib", "/usr/lib/libobjc.A.dylib"
+TRAMPOLINES = "/usr/lib/libobjc-trampolines.dylib"
 DYLD, DYLD_SIM = "/usr/lib/dyld", "/usr/lib/dyld_sim"
 ALIASES = {"/usr/lib/libobjc.dylib": LIBOBJC, "/usr/lib/libSystem.dylib": LIBSYSTEM}
 

@@ -18,6 +18,7 @@ DIRECTORY = Path(__file__).resolve().parent / "cases"
 
 # The images of each case besides its executable: name, source, and whether the executable links it.
 CASES = {
+    "blocks": [],
     "class_pairs": [("libLatecomer.dylib", "latecomer.m", False)],
     "initialize": [],
     "introspection": [("libFixture.dylib", "fixture.m", True)],

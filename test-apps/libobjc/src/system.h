@@ -65,6 +65,21 @@ int pthread_key_create(pthread_key_t *key, void (*destroy)(void *));
 void *pthread_getspecific(pthread_key_t key);
 int pthread_setspecific(pthread_key_t key, const void *value);
 
+void *_Block_copy(const void *block);
+bool _Block_use_stret(const void *block);
+
+enum { VM_FLAGS_ANYWHERE = 1, VM_FLAGS_OVERWRITE = 0x4000 };
+
+extern unsigned mach_task_self_;
+int vm_allocate(unsigned task, char **address, size_t size, int flags);
+int vm_remap(unsigned task, char **address, size_t size, size_t mask, int flags, unsigned from_task,
+             const void *from, int copy, int *protection, int *max_protection, unsigned inherit);
+
+enum { RTLD_NOW = 2, RTLD_LOCAL = 4 };
+
+void *dlopen(const char *path, int mode);
+void *dlsym(void *library, const char *name);
+
 enum { MH_BUNDLE = 8 };
 
 struct mach_header {
@@ -73,6 +88,7 @@ struct mach_header {
 
 void *getsectiondata(const struct mach_header *header, const char *segment, const char *section,
                      size_t *size);
+void *getsegmentdata(const struct mach_header *header, const char *segment, size_t *size);
 const struct mach_header *dyld_image_header_containing_address(const void *address);
 const char *dyld_image_path_containing_address(const void *address);
 

@@ -89,6 +89,7 @@ IMP method_getImplementation(Method method);
 IMP method_setImplementation(Method method, IMP imp);
 void method_exchangeImplementations(Method a, Method b);
 IMP imp_implementationWithBlock(id block);
+id imp_getBlock(IMP imp);
 
 Ivar *class_copyIvarList(Class cls, unsigned *count);
 Ivar class_getInstanceVariable(Class cls, const char *name);

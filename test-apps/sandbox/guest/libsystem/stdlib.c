@@ -7,7 +7,6 @@ uintptr_t vm_page_mask = (1 << PAGE_SHIFT) - 1;
 int vm_page_shift = PAGE_SHIFT;
 unsigned mach_task_self_ = 0x203;
 char **environ, *__progname;
-void *_NSConcreteGlobalBlock[32], *_NSConcreteStackBlock[32], *_NSConcreteMallocBlock[32];
 
 char ***_NSGetEnviron(void)
 {
@@ -32,11 +31,13 @@ __attribute__((naked)) void __chkstk_darwin(void)
 }
 ALIAS(___chkstk_darwin, __chkstk_darwin);
 
-struct block {
-    void *isa;
-    int flags, reserved;
-    void (*invoke)(void *);
-};
+// Only for a destination that is given and already allocated.
+int vm_remap(unsigned task, void **to, size_t size, size_t mask, int flags, unsigned from_task,
+             const void *from)
+{
+    sandbox_remap(*to, from, size);
+    return 0;
+}
 
 void dispatch_once_f(long *token, void *context, void (*function)(void *))
 {
