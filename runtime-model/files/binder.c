@@ -100,6 +100,7 @@ static void begin_lookup(ol_binder *binder, ol_file *client, int64_t ordinal, lo
 ol_addr ol_resolve_import(ol_binder *binder, ol_file *client, const ol_import *import)
 {
     ol_model *model = binder->launch->model;
+    const char *client_name = ol_base_name(client->binary.path);
     lookup result = {.symbol = import->symbol};
     begin_lookup(binder, client, import->ordinal, &result);
     const ol_file *expected_in = result.continue_in;
@@ -114,9 +115,9 @@ ol_addr ol_resolve_import(ol_binder *binder, ol_file *client, const ol_import *i
         if (import->is_weak || result.met_null_link)
             return 0;
         result.absent_library = expected_in ? expected_in->binary.path : SOME_LIBRARY;
-        ol_report(
-            model, 0, "%s needs %s from %s, which does not export it, so the launch would fail",
-            ol_base_name(client->binary.path), import->symbol, ol_base_name(result.absent_library));
+        ol_report(model, 0,
+                  "%s needs %s from %s, which does not export it, so the launch would fail",
+                  client_name, import->symbol, ol_base_name(result.absent_library));
     }
     return ol_placeholder_for(model->arena, &binder->placeholders, result.symbol,
                               result.absent_library);

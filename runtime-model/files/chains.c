@@ -133,7 +133,9 @@ static const char *walk_pages(const ol_fixup_walk *walk, ol_cursor starts, size_
     const char *fault = NULL;
     for (size_t page = 0; page < page_count && !fault; page++) {
         uint16_t first = ol_u16(ol_take(&starts, 2));
-        if (first != NO_CHAIN && !starts.overrun)
+        bool is_wanted = page * page_size < walk->part.start + walk->part.size &&
+                         (page + 1) * page_size > walk->part.start;
+        if (first != NO_CHAIN && is_wanted && !starts.overrun)
             fault = walk_chain(walk, page * page_size + first, rules);
     }
     return starts.overrun ? CUT_SHORT : fault;

@@ -37,9 +37,11 @@ ol_map ol_class_imports(ol_model *model, const ol_image *image)
     collector found = {.arena = model->arena};
     ol_binary *binary = find_binary(model, image);
     for (size_t i = 0; binary && i < binary->macho.segments.count; i++) {
-        found.segment_start = binary->macho.segments.items[i].range.start + image->slide;
-        if (binary->macho.segments.items[i].writable)
-            ol_walk_fixups(&(ol_fixup_walk){model->arena, binary, i, collect, &found});
+        const ol_segment *segment = &binary->macho.segments.items[i];
+        found.segment_start = segment->range.start + image->slide;
+        if (segment->writable)
+            ol_walk_fixups(&(ol_fixup_walk){
+                model->arena, binary, i, {0, segment->file.size}, collect, &found});
     }
     return found.names;
 }

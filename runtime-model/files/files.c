@@ -1,110 +1,27 @@
 #include "files/files.h"
 
 #include "dyld/links.h"
-#include "files/binder.h"
 #include "files/bundle.h"
 #include "files/disk.h"
+#include "files/memory.h"
 #include "files/symbols.h"
-
-typedef struct {
-    bool is_ready, is_damaged;
-    const uint8_t *bytes; // the part that is in the file, with its fixups applied
-} segment_memory;
 
 typedef struct {
     ol_target target;
     ol_arena *arena;
     ol_launch launch;
-    ol_binder binder;
-    segment_memory **memory;  // by file, then by segment
+    ol_file_memory memory;
     ol_addr *process_headers; // by file; NULL unless addresses are shown as a process's
 } files_target;
-
-typedef struct {
-    files_target *files;
-    ol_file *file;
-    ol_span original;
-    uint8_t *copy; // made at the first fixup
-} fixing;
 
 static files_target *files_of(ol_target *target)
 {
     return (files_target *)target;
 }
 
-static void apply_fixup(void *context, ol_fixup fixup)
-{
-    fixing *work = context;
-    ol_import *import = fixup.import;
-    if (!work->copy)
-        work->copy = memcpy(ol_alloc(work->files->arena, work->original.size, 1),
-                            work->original.bytes, work->original.size);
-    if (import && !import->is_resolved) {
-        import->address = ol_resolve_import(&work->files->binder, work->file, import);
-        import->is_resolved = true;
-    }
-    if (!import)
-        ol_put_u64(work->copy + fixup.offset, fixup.value + work->file->slide);
-    else if (import->address || !import->is_override)
-        ol_put_u64(work->copy + fixup.offset, import->address ? import->address + fixup.value : 0);
-}
-
-// Half-applied fixups would look like missing superclasses, so a damaged segment is unreadable.
-static const segment_memory *memory_of(files_target *files, ol_file *file, size_t index)
-{
-    segment_memory *memory = &files->memory[file->index][index];
-    if (memory->is_ready)
-        return memory;
-    const ol_segment *segment = &file->binary.macho.segments.items[index];
-    fixing work = {files, file, ol_subspan(file->binary.contents, segment->file), NULL};
-    const char *fault = NULL;
-    if (segment->range.start != file->binary.macho.base)
-        fault = ol_walk_fixups(
-            &(ol_fixup_walk){files->arena, &file->binary, index, apply_fixup, &work});
-    if (fault)
-        ol_report(files->launch.model, 0, "%s is damaged: %s", ol_base_name(file->binary.path),
-                  fault);
-    *memory = (segment_memory){true, fault, work.copy ? work.copy : work.original.bytes};
-    return memory;
-}
-
-// Reads as much as one segment has there.
-static size_t read_segment(files_target *files, ol_file *file, ol_addr address, uint8_t *buffer,
-                           size_t size)
-{
-    for (size_t i = 0; i < file->binary.macho.segments.count; i++) {
-        const ol_segment *segment = &file->binary.macho.segments.items[i];
-        ol_range range = ol_mapped_range(&file->binary, segment);
-        uint64_t offset = address - file->slide - range.start;
-        if (offset >= range.size)
-            continue;
-        const segment_memory *memory = memory_of(files, file, i);
-        if (memory->is_damaged)
-            return 0;
-        bool is_stored = memory->bytes && offset < segment->file.size;
-        uint64_t available = (is_stored ? segment->file.size : range.size) - offset;
-        size = size < available ? size : available;
-        if (is_stored)
-            memcpy(buffer, memory->bytes + offset, size);
-        else
-            memset(buffer, 0, size);
-        return size;
-    }
-    return 0;
-}
-
 static size_t read_memory(ol_target *target, uint64_t address, void *buffer, size_t size)
 {
-    files_target *files = files_of(target);
-    size_t done = 0;
-    for (size_t part = 1; part && done < size; done += part) {
-        ol_file *file = ol_file_at(&files->launch, address + done);
-        uint8_t *to = (uint8_t *)buffer + done;
-        part = file ? read_segment(files, file, address + done, to, size - done)
-                    : ol_read_placeholder(&files->binder.placeholders, address + done, to,
-                                          size - done);
-    }
-    return done;
+    return ol_read_files(&files_of(target)->memory, address, buffer, size);
 }
 
 static ol_file *file_numbered(ol_target *target, size_t module)
@@ -140,7 +57,8 @@ static ol_location locate(ol_target *target, uint64_t address, bool with_source)
     (void)with_source;
     files_target *files = files_of(target);
     ol_file *file = ol_file_at(&files->launch, address);
-    const ol_placeholder *placeholder = ol_placeholder_at(&files->binder.placeholders, address);
+    const ol_placeholder *placeholder =
+        ol_placeholder_at(&files->memory.binder.placeholders, address);
     const char *symbol = file ? ol_symbol_at(files->arena, &file->binary, address - file->slide)
                          : placeholder && !placeholder->class_name ? placeholder->symbol
                                                                    : NULL;
@@ -151,7 +69,7 @@ static ol_location locate(ol_target *target, uint64_t address, bool with_source)
 static const char *placeholder_library(ol_target *target, uint64_t address)
 {
     const ol_placeholder *found =
-        ol_placeholder_at(&files_of(target)->binder.placeholders, address);
+        ol_placeholder_at(&files_of(target)->memory.binder.placeholders, address);
     return found ? found->library : NULL;
 }
 
@@ -182,13 +100,9 @@ static ol_model *model_of(ol_arena *arena, const ol_binary *root, ol_strings ins
     files_target *files = OL_NEW(arena, files_target);
     *files = (files_target){.target = {&OPERATIONS, OL_TARGET_FILES, placeholder_library},
                             .arena = arena,
-                            .binder.launch = &files->launch};
+                            .memory.binder.launch = &files->launch};
     ol_model *model = ol_model_create(arena, &files->target);
     files->launch = ol_map_launch(model, root, inserted, searches_disk);
-    files->memory = ol_alloc(arena, files->launch.files.count, sizeof *files->memory);
-    OL_EACH (file, files->launch.files)
-        files->memory[file->index] =
-            ol_alloc(arena, file->binary.macho.segments.count, sizeof(segment_memory));
     correct_images(model, &files->launch);
     return model;
 }

@@ -34,6 +34,7 @@ typedef struct {
     ol_arena *arena;
     ol_binary *binary;
     size_t segment;
+    ol_range part; // offsets in the segment; fixups outside it may be left out
     void (*visit)(void *context, ol_fixup fixup);
     void *context;
 } ol_fixup_walk;

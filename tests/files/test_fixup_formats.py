@@ -72,6 +72,12 @@ def test_threaded_binds(build_program):
     check(app)
 
 
+def test_pointers_on_many_pages(build_program):
+    names = [f"Class{n}" for n in range(300)]
+    app = build_program(executable(["".join(map(loading_class, names)) + MAIN]))
+    assert load_names(predict(app, "--loads")) == [f"+[{name} load]" for name in names]
+
+
 def test_library_without_export_trie(build_program):
     app = build_program(LIBRARY, APP)
     data = bytearray(app.with_name(LIBRARY.name).read_bytes())
