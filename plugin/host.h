@@ -5,6 +5,7 @@
 extern "C" {
 #endif
 
+#include "drive/debugger.h"
 #include "target/target.h"
 
 // What lasts from one command to the next in one debugger.
@@ -30,6 +31,7 @@ struct ol_host {
     const char *executable;   // the path of the debugger's target, if it has one
     const char *architecture; // and the slice that it chose
     ol_session *session;
+    ol_debugger *debugger; // NULL in a shell
     bool color;
     size_t width; // 0 for no limit
 
@@ -56,6 +58,8 @@ void ol_print_command_details(const ol_command *command, ol_host *host);
 
 // `words` ends with NULL and does not include the command's name.
 ol_status ol_run_command(const ol_command *command, const char *const *words, ol_host *host);
+// For a thread that has reached a hooked breakpoint. Returns whether the process is to stop.
+bool ol_run_hook(ol_hook *hook, size_t thread, ol_host *host);
 
 #ifdef __cplusplus
 }

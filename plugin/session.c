@@ -1,6 +1,7 @@
 #include "session.h"
 
-#include <stdlib.h>
+#include "drive/driver.h"
+#include "drive/rules.h"
 
 ol_session *ol_session_create(void)
 {
@@ -9,7 +10,10 @@ ol_session *ol_session_create(void)
 
 void ol_session_destroy(ol_session *session)
 {
-    if (session)
-        ol_arena_destroy(session->baseline_arena);
+    if (!session)
+        return;
+    ol_arena_destroy(session->baseline_arena);
+    ol_destroy_drivers(session->drivers);
+    ol_destroy_rules(session->rules);
     free(session);
 }

@@ -8,4 +8,8 @@ struct ol_session {
     // What the last `list` or `diff` saw, for `diff` to compare with. It lives in its own arena.
     const struct ol_snapshot *baseline;
     ol_arena *baseline_arena;
+    // What `break`, `next` and `trace` keep. These lists are never shortened: hooks point into
+    // them.
+    struct ol_driver *drivers;
+    struct ol_rule *rules;
 };

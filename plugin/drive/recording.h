@@ -40,7 +40,9 @@ struct ol_event {
     // The +load that the runtime was calling, on any thread, or NULL. Never a repeated one.
     const ol_event *during;
     const ol_event *parent; // the innermost +load or constructor, repeated or not, or NULL
-    unsigned thread;
+    unsigned thread;        // 0 for what was found by looking, as a realization is
+    const char *class_name; // that it concerns, or NULL
+    const ol_image *origin; // `image` with only its path, name and `is_system`
 
     // For a load.
     bool is_repeated;            // called by other code than the runtime, as by [super load]
@@ -50,9 +52,11 @@ struct ol_event {
     const ol_swizzle_call *swizzle; // for a swizzle
 
     // In nanoseconds since the recording began, less what the breakpoints cost.
-    uint64_t start, duration; // only a load and a constructor have a duration
-    uint64_t noise;           // a duration below this says nothing
-    bool is_open;             // it has not returned
+    uint64_t start, duration;  // only a load and a constructor have a duration
+    uint64_t noise;            // a duration below this says nothing
+    bool is_open;              // it has not returned
+    bool is_partly_timed;      // something else stopped the process meanwhile
+    size_t first_lap, end_lap; // of the stopwatch
 };
 
 typedef OL_VECTOR(ol_event *) ol_event_list;
@@ -61,6 +65,9 @@ typedef struct {
     ol_event_list events; // in order of occurrence
     bool is_from_start;   // it began before the first +load outside the system's images
     bool is_active;       // false after `trace stop`, and once the process has gone
+    ol_strings notes;     // what it may lack, and why
+
+    uint64_t breakpoint_cost; // in nanoseconds
 } ol_recording;
 
 // Up to the present stop. NULL if this process has not been traced. It lasts until the process is

@@ -1,0 +1,49 @@
+#include "drive/scope.h"
+
+#include "drive/driver.h"
+#include "filter.h"
+
+ol_scope ol_scope_of(ol_request *request, ol_arena *arena, const char *glob)
+{
+    ol_scope scope = {.has_system = ol_given(request, "all"), .glob = ol_keep_text(arena, glob)};
+    ol_strings patterns = ol_values(request, "image");
+    OL_EACH (pattern, patterns)
+        OL_PUSH(arena, scope.images, ol_keep_text(arena, pattern));
+    return scope;
+}
+
+bool ol_scope_has_image(const ol_scope *scope, ol_model *model, const ol_image *image)
+{
+    OL_EACH (pattern, scope->images)
+        if (image && ol_image_is_named(model, image, pattern))
+            return true;
+    return !scope->images.count && (!image || !image->is_system || scope->has_system);
+}
+
+bool ol_scope_has_name(const ol_scope *scope, const char *name)
+{
+    return ol_shows_name(&(ol_filter){.glob = scope->glob}, name);
+}
+
+bool ol_scope_has_subject(const ol_scope *scope, ol_model *model, const char *class_name,
+                          const ol_category *category)
+{
+    return ol_shows_subject(model->arena, &(ol_filter){.glob = scope->glob}, class_name,
+                            category ? category->name : NULL);
+}
+
+bool ol_scope_has_load(const ol_scope *scope, ol_model *model, const ol_load *load)
+{
+    return ol_scope_has_image(scope, model, load->image) &&
+           (ol_scope_has_name(scope, load->name) ||
+            ol_scope_has_subject(scope, model, load->class_name, load->category));
+}
+
+const char *ol_describe_scope(ol_arena *arena, const ol_scope *scope)
+{
+    return ol_format(
+        arena, "%s%s", scope->glob ? ol_format(arena, " matching '%s'", scope->glob) : "",
+        scope->images.count ? ol_format(arena, " in %s", ol_join(arena, scope->images, " or "))
+        : scope->has_system ? ", system images included"
+                            : "");
+}
