@@ -87,6 +87,7 @@ static void choose_running(const evidence *seen, ol_batch *batch)
                                   run.loads.count - i > batch->remainder.count)) {
                 best = points;
                 batch->running = load;
+                batch->lead = (ol_load_list){run.loads.items + i, 1, 0};
                 batch->remainder = loads_from(run, i + 1);
             }
         }
@@ -110,10 +111,17 @@ static void add_unsure(ol_model *model, const evidence *seen, ol_run run, ol_bat
     }
     for (size_t i = first; i <= last; i++)
         OL_PUSH(model->arena, batch->unsure, run.loads.items[i]);
-    // With several runs in sight, all but one are stale, and there is no telling which.
-    ol_load_list *rest = seen->runs.count == 1 ? &batch->remainder : &batch->unsure;
-    for (size_t i = last + 1; i < run.loads.count; i++)
-        OL_PUSH(model->arena, *rest, run.loads.items[i]);
+    // With several runs in sight, all but one are stale, and there is no telling which. A list of
+    // categories that was copied and freed looks like one that has not been started.
+    bool may_be_stale =
+        seen->runs.count > 1 || (run.loads.items[0]->category && !run.is_begun &&
+                                 !holds(seen->registers, ol_load_subject(run.loads.items[0])));
+    for (size_t i = last + 1; may_be_stale && i < run.loads.count; i++)
+        OL_PUSH(model->arena, batch->unsure, run.loads.items[i]);
+    if (!may_be_stale) {
+        batch->lead = (ol_load_list){run.loads.items, last + 1, 0};
+        batch->remainder = loads_from(run, last + 1);
+    }
 }
 
 static void append(ol_arena *arena, ol_addresses *to, ol_addresses values)

@@ -9,6 +9,7 @@ typedef struct {
     bool in_call;           // the frames are waiting for a call through a pointer
     ol_load *running;       // NULL if none is, or it cannot be told which
     ol_load_list unsure;    // between calls: those that may or may not have been called
+    ol_load_list lead;      // the part of the run that ends with the running or last unsure one
     ol_load_list remainder; // a run of those that follow
 } ol_batch;
 

@@ -21,7 +21,7 @@ ol_run ol_read_run(ol_model *model, const ol_loads *loads, ol_addr address)
          left && is_crossed_off(model, loads, ol_read(model->reader, run.first, OL_PAIR_SIZE));
          left--)
         run.first += OL_PAIR_SIZE;
-    bool is_category = run.first != address;
+    bool is_category = run.is_begun = run.first != address;
     ol_map seen = {0};
     for (ol_addr at = run.first;; at += OL_PAIR_SIZE) {
         ol_load *load = load_in_pair(model, loads, ol_read(model->reader, at, OL_PAIR_SIZE));

@@ -11,6 +11,7 @@ enum { OL_PAIR_SIZE = 16 };
 typedef struct {
     ol_addr first; // the address of the first of `loads`
     ol_load_list loads;
+    bool is_begun; // pairs before `first` have been crossed off
 } ol_run;
 
 // The run at `address`. Category pairs that the runtime has crossed off before it are passed over.

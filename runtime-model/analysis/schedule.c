@@ -95,9 +95,13 @@ static void put_listed(planner *plan)
         put_run(plan, NULL, plan->queues.classes, QUEUED_CLASSES);
         put_run(plan, NULL, plan->queues.categories, QUEUED_CATEGORIES);
     }
-    const ol_load *last = batch.running;
-    OL_EACH (load, batch.unsure) {
+    OL_EACH (load, batch.unsure)
         put(plan, load, OL_LOAD_UNKNOWN, IN_HAND, batch.in_call ? BATCH_LOST : BETWEEN_CALLS);
+    // After the last call, the loop's pointer is past the end, and may be at stale pairs.
+    const ol_load *last = NULL;
+    OL_EACH (load, batch.lead) {
+        if (last && !may_follow(plan, last, load))
+            return;
         last = load;
     }
     put_run(plan, last, batch.remainder, REST_OF_BATCH);

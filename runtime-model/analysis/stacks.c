@@ -148,10 +148,14 @@ ol_addr ol_frame_class(ol_model *model, const ol_frame *frame, bool (*fits)(uint
                 continue;
             ol_addr metaclass = pointer_at(model, cls + OL_CLASS_ISA);
             uint32_t flags = data_flags(model, cls);
-            if (flags & OL_RW_REALIZED &&
-                fits(flags, flags & OL_RO_META ? 0 : data_flags(model, metaclass)) &&
-                (!found || found == metaclass ||
-                 found == pointer_at(model, cls + OL_CLASS_SUPERCLASS)))
+            bool is_metaclass = flags & OL_RO_META;
+            if (!(flags & OL_RW_REALIZED) ||
+                !fits(flags, is_metaclass ? 0 : data_flags(model, metaclass)))
+                continue;
+            // The root class is its own metaclass's superclass, and still the one to choose.
+            bool is_below = found == pointer_at(model, cls + OL_CLASS_SUPERCLASS) &&
+                            (!is_metaclass || data_flags(model, found) & OL_RO_META);
+            if (!found || found == metaclass || is_below)
                 found = cls;
         }
     return found;
