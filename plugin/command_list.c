@@ -10,7 +10,10 @@
     X(why)          \
     X(method)       \
     X(check)        \
-    X(diff)
+    X(diff)         \
+    X(break)        \
+    X(next)         \
+    X(trace)
 
 #define DECLARE(name) extern const ol_command ol_##name##_command;
 #define NAME(name) &ol_##name##_command,
