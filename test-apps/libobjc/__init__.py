@@ -17,6 +17,8 @@ VARIANTS: dict[str, list[str]] = {
     "moved": ["-DMOVED_LINKS"],
     "moved-ro": ["-DMOVED_LINKS", "-DMOVED_RO"],
     "signed": ["-DPRETEND_SIGNATURES"],
+    # The hints would tie its code to its data, which the cache moves away.
+    "cache": ["-DSHARED_CACHE", "-Wl,-ignore_optimization_hints"],
     "stripped": ["-Wl,-x"],
 }
 
@@ -30,11 +32,11 @@ _FLAGS = [
 ]
 
 
-def path(arch: str = toolchain.ARCH) -> Path:
-    """The runtime that $OBJCLOAD_LIBOBJC names, or else the stand-in."""
+def path(arch: str = toolchain.ARCH, variant: str = "plain") -> Path:
+    """The runtime that $OBJCLOAD_LIBOBJC names, or else this variant of the stand-in."""
     chosen = os.environ.get("OBJCLOAD_LIBOBJC")
     if not chosen:
-        return build(arch)
+        return build(arch, variant)
     library = Path(chosen).absolute()
     if not library.is_file():
         raise FileNotFoundError(f"OBJCLOAD_LIBOBJC names {library}, which is not a file")

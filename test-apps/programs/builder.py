@@ -15,10 +15,11 @@ LINK_OPTIONS: dict[LinkKind, str] = {
     "weak": "-weak_library",
     "reexported": "-reexport_library",
     "upward": "-upward_library",
+    "delayed": "-delay_library",
 }
-# ld64.lld has no upward links, and writes a re-export as two load commands where Apple's linker
-# writes one. These are linked as normal, then patched.
-PATCHED_KINDS = () if toolchain.NATIVE else ("reexported", "upward")
+# ld64.lld has no upward or delay-init links, and writes a re-export as two load commands where
+# Apple's linker writes one. These are linked as normal, then patched.
+PATCHED_KINDS = () if toolchain.NATIVE else ("reexported", "upward", "delayed")
 
 
 def build(program: Program, out_dir: Path, options: Options | None = None) -> Path:
@@ -119,6 +120,8 @@ class _Builder:
             flags.append(_switch("objc_category_merging", options.category_merging))
         if image.kind == "dylib":
             flags += ["-install_name", _install_name(image)]
+        if any(link.kind == "delayed" for link in image.dependencies):
+            flags += ["-headerpad", "0x200"]  # such a load command is longer
         if options.stripped:
             flags += ["-x", "-S"]
         inputs = [*self.objects[image.name], *extra_flags, *system_libraries.link_arguments()]

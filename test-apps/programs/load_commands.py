@@ -10,17 +10,42 @@ from programs.model import LinkKind
 LC_LOAD_DYLIB = 0xC
 COMMANDS: dict[LinkKind, int] = {"reexported": 0x8000001F, "upward": 0x80000023}
 MH_NO_REEXPORTED_DYLIBS = 0x100000
-COMMAND_COUNT_OFFSET, FLAGS_OFFSET, HEADER_SIZE = 16, 24, 32
+DYLIB_USE_MARKER, DYLIB_USE_DELAYED_INIT = 0x1A741800, 8
+COMMAND_COUNT_OFFSET, COMMANDS_SIZE_OFFSET, FLAGS_OFFSET, HEADER_SIZE = 16, 20, 24, 32
 
 
 def set_link_kind(image: Path, install_name: str, kind: LinkKind) -> None:
     """This spoils the code signature, which only a Mac would check."""
     data = bytearray(image.read_bytes())
-    struct.pack_into("<I", data, _find_link(data, install_name), COMMANDS[kind])
+    position = _find_link(data, install_name)
+    if kind == "delayed":
+        _make_delayed(data, position, install_name)
+    else:
+        struct.pack_into("<I", data, position, COMMANDS[kind])
     if kind == "reexported":
         (flags,) = struct.unpack_from("<I", data, FLAGS_OFFSET)
         struct.pack_into("<I", data, FLAGS_OFFSET, flags & ~MH_NO_REEXPORTED_DYLIBS)
     image.write_bytes(data)
+
+
+def _make_delayed(data: bytearray, position: int, install_name: str) -> None:
+    """Rewrite it as a dylib_use_command, which has flags. The later commands move into padding."""
+    size, current, compatible = struct.unpack_from("<4xI8xII", data, position)
+    (commands_size,) = struct.unpack_from("<I", data, COMMANDS_SIZE_OFFSET)
+    fields = struct.Struct("<7I")
+    growth, end = 8, HEADER_SIZE + commands_size
+    command = fields.pack(
+        LC_LOAD_DYLIB,
+        size + growth,
+        fields.size,
+        DYLIB_USE_MARKER,
+        current,
+        compatible,
+        DYLIB_USE_DELAYED_INIT,
+    )
+    del data[end : end + growth]
+    data[position : position + size] = (command + install_name.encode()).ljust(size + growth, b"\0")
+    struct.pack_into("<I", data, COMMANDS_SIZE_OFFSET, commands_size + growth)
 
 
 def _find_link(data: bytearray, install_name: str) -> int:

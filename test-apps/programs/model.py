@@ -10,7 +10,7 @@ from typing import Any, Literal
 import toolchain
 
 Kind = Literal["exe", "dylib", "bundle"]
-LinkKind = Literal["normal", "weak", "reexported", "upward"]
+LinkKind = Literal["normal", "weak", "reexported", "upward", "delayed"]
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,11 @@ def reexported(image: str) -> Link:
 
 def upward(image: str) -> Link:
     return Link(image, "upward")
+
+
+def delayed(image: str) -> Link:
+    """A delay-init link. The program must dlopen the image before it uses it."""
+    return Link(image, "delayed")
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ IMPLICIT_SYSTEM = """
 STUB = """--- !tapi-tbd
 tbd-version: 4
 targets: [ x86_64-macos, arm64-macos, arm64e-macos ]
-install-name: '/usr/lib/{name}.dylib'
+install-name: '{path}'
 current-version: {version}
 exports:
   - targets: [ x86_64-macos, arm64-macos, arm64e-macos ]
@@ -54,7 +54,9 @@ def link_arguments() -> list[str]:
         "libSystem.B": (1319, [*_symbols("mini_system.h", IMPLICIT_SYSTEM), "dyld_stub_binder"]),
     }
     stubs = {
-        f"{name}.tbd": STUB.format(name=name, version=version, symbols=", ".join(symbols))
+        f"{name}.tbd": STUB.format(
+            path=f"/usr/lib/{name}.dylib", version=version, symbols=", ".join(symbols)
+        )
         for name, (version, symbols) in libraries.items()
     }
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from .cpu import Stop
-from .fixups import MAIN_EXECUTABLE, SELF, Import, fixups
+from .fixups import MAIN_EXECUTABLE, SELF, Import
 from .images import Image, Images
 from .machine import Machine
 from .macho import LoadError
@@ -70,10 +70,15 @@ class Binder:
         return addr and (addr + wanted.addend) & U64
 
     def bind(self, image: Image) -> None:
+        # The cache is bound already. Only libSystem calls dyld, which may have moved since.
+        if not image.in_cache or image.file.install_name == LIBSYSTEM:
+            self.apply_fixups(image)
+
+    def apply_fixups(self, image: Image) -> None:
         resolved: dict[Import, int] = {}
         store, slide = struct.Struct("<Q").pack_into, image.slide
         start, end, data = 0, 0, memoryview(b"")  # unslid bounds of the segment last written
-        for addr, target in fixups(image.file):
+        for addr, target in image.fixups():
             if not start <= addr < end:
                 region = self.memory.region_at(addr + slide)
                 if not region:

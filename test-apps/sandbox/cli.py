@@ -30,6 +30,10 @@ def make_parser() -> argparse.ArgumentParser:
     add("--libobjc", metavar="PATH", help="the runtime (default: $OBJCLOAD_LIBOBJC or stand-in)")
     add("--root", type=Path, metavar="DIR", help="more system images (default: root beside APP)")
     add("--simulator", action="store_true", help="launch through dyld_sim, in a runtime root")
+    add("--shared-cache", action="store_true", help="put the system's images in a shared cache")
+    add("--no-cache-files", action="store_true", help="leave the debugger no files of the cache")
+    add("--prebuilt", action="store_true", help="let dyld do the app's Objective-C fixups")
+    add("--list-delayed", action="store_true", help="show the debugger delay-init images too")
     add("--images-at-entry", action="store_true", help="map every image before the first stop")
     add("--keep-freed", action="store_true", help="freed blocks keep their bytes, also if reused")
     add("--report-imports", action="store_true", help="at exit, list what libobjc called")
@@ -73,6 +77,9 @@ def main() -> int:
         return debug(sys.argv[1 : -len(options.command)], options.command, env)
     if toolchain.NATIVE:
         os.execve(options.command[0], options.command, {**os.environ, **env})
+
+    if (options.no_cache_files or options.prebuilt) and not options.shared_cache:
+        parser.error("--no-cache-files and --prebuilt need --shared-cache")
 
     from . import process  # needs Unicorn, which a Mac does not
 

@@ -65,9 +65,9 @@ class Dlfcn:
             return 0
         image.open_count += 1
         image.permanent |= bool(mode & RTLD_NODELETE)
-        if added:
-            yield self.dyld.image_list.add(added)
-            yield from self.dyld.notifiers.loaded(added)
+        activated = self.images.activate([image], added)
+        yield from self.dyld.announce([*activated, *added])
+        yield from self.dyld.notifiers.loaded(activated)
         if self.dyld.image_list.libsystem_initialized:
             yield from self.dyld.initialize(image)
         return image.address

@@ -27,7 +27,7 @@ class ImageQueries:
         return self.images.by_address[header]
 
     def numbered(self, index: int) -> Image | None:
-        loaded = self.images.loaded
+        loaded = self.images.active()
         return loaded[index & U32] if index & U32 < len(loaded) else None
 
     @export()
@@ -60,7 +60,7 @@ class ImageQueries:
 
     @export()
     def _dyld_image_count(self) -> int:
-        return len(self.images.loaded)
+        return len(self.images.active())
 
     @export()
     def _dyld_get_image_header(self, index: int) -> int:
@@ -104,7 +104,3 @@ class ImageQueries:
     @export()
     def dyld_get_active_platform(self) -> int:
         return int(self.images.main.file.platform)
-
-    @export()
-    def _dyld_get_shared_cache_range(self, size: int) -> None:
-        self.memory.store(size, 0)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import bisect
 import os
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from . import macho
 from .cpu import Cpu
+from .fixups import Import, fixups
 from .macho import Export, Link, LoadError, MachO, Reexport
 from .memory import align
-from .system import LIBSYSTEM, System, is_system
+from .system import ALIASES, LIBSYSTEM, System, is_system
 
 FIRST_IMAGE_ADDRESS, IMAGES_END, IMAGE_GAP = 0x104A8C000, 0x150000000, 0x14000
 PROTECTED_IMAGES = (
@@ -37,6 +38,9 @@ class Image:
         self.dependencies: list[Image | None] = []  # one per link; None if weak and missing
         self.bound_to: set[Image] = set()  # besides those, what a flat lookup found
         self.dependencies_loaded = self.initialized = False
+        self.delayed = False  # mapped and bound, but so far reached only by delay-init links
+        self.in_cache = False
+        self.objc_optimized = False  # by the cache, or by dyld for a prebuilt app
         self.open_count = 0
         self.hidden = False  # from flat lookups, by RTLD_LOCAL
         self.has_objc = bool(file.section("__objc_imageinfo"))
@@ -49,6 +53,13 @@ class Image:
             or any(section.name.startswith("__swift5_") for section in file.sections)
             or file.flags & macho.MH_HAS_TLV_DESCRIPTORS
         )
+
+    def spans(self) -> list[range]:
+        """The addresses that are this image's."""
+        return [range(self.address, self.end)]
+
+    def fixups(self) -> Iterator[tuple[int, Import | int]]:
+        return fixups(self.file)
 
     def links(self) -> Iterator[tuple[Link, Image]]:
         return ((link, image) for link, image in zip(self.file.links, self.dependencies) if image)
@@ -78,14 +89,20 @@ class Images:
         self.by_path: dict[str, Image] = {}
         self.by_name: dict[str, Image] = {}  # by install name
         self.by_address: dict[int, Image] = {}
-        self.addresses: list[int] = []  # sorted
+        self.cached: dict[str, Image] = {}  # loaded or not, by install name and by path
+        self.spans: dict[int, tuple[range, Image]] = {}  # by start
+        self.starts: list[int] = []  # sorted
+        self.mapped_count = 0
         self.next_address = FIRST_IMAGE_ADDRESS
         self.main = self.add(os.path.realpath(path), executable, None)
 
     def at(self, addr: int) -> Image | None:
-        index = bisect.bisect_right(self.addresses, addr)
-        image = self.by_address[self.addresses[index - 1]] if index else None
-        return image if image and addr < image.end else None
+        index = bisect.bisect_right(self.starts, addr)
+        span, image = self.spans[self.starts[index - 1]] if index else (range(0), None)
+        return image if addr in span else None
+
+    def active(self) -> list[Image]:
+        return [image for image in self.loaded if not image.delayed]
 
     def constructors(self, image: Image) -> Iterator[int]:
         layouts = {S_INIT_FUNC_OFFSETS: ("<I", image.address), S_MOD_INIT_FUNC_POINTERS: ("<Q", 0)}
@@ -98,32 +115,40 @@ class Images:
     # Mapping
 
     def map(self, image: Image) -> Image:
-        for segment in image.segments:
+        for segment in () if image.in_cache else image.segments:
             start = segment.vmaddr + image.slide
             self.memory.map(start, align(segment.vmsize, self.cpu.page_size), segment.initprot)
             end = segment.fileoff + segment.filesize
             self.memory.write(start, image.file.data[segment.fileoff : end])
         self.by_address[image.address] = image
-        bisect.insort(self.addresses, image.address)
+        for span in image.spans():
+            self.spans[span.start] = span, image
+            bisect.insort(self.starts, span.start)
         return image
 
     def unmap(self, image: Image) -> None:
-        for segment in image.segments:
+        for segment in () if image.in_cache else image.segments:
             self.memory.unmap(segment.vmaddr + image.slide)
         del self.by_address[image.address]
-        self.addresses.remove(image.address)
+        for span in image.spans():
+            del self.spans[span.start]
+            self.starts.remove(span.start)
 
     def add(self, path: str, file: MachO, loader: Image | None) -> Image:
         image = Image(path, file, self.next_address, loader)
         if image.end > IMAGES_END:
             raise LoadError(f"{path}: no room is left for images")
-        if len(self.loaded) == PROTECTED_IMAGES and not self.memory.pool:
+        if self.mapped_count == PROTECTED_IMAGES:
             self.memory.reserve_pool(image.address, IMAGES_END - image.address)
         self.next_address = image.end + IMAGE_GAP
+        self.mapped_count += 1
+        return self.admit(image)
+
+    def admit(self, image: Image) -> Image:
         self.loaded.append(self.map(image))
-        self.by_path[path] = image
-        if file.install_name:
-            self.by_name.setdefault(file.install_name, image)
+        self.by_path[image.path] = image
+        if image.file.install_name:
+            self.by_name.setdefault(image.file.install_name, image)
         return image
 
     def remove(self, images: Iterable[Image]) -> None:
@@ -133,6 +158,25 @@ class Images:
             if self.by_name.get(image.file.install_name) is image:
                 del self.by_name[image.file.install_name]
             self.unmap(image)
+            image.dependencies_loaded = False  # one from the cache may be loaded again
+
+    def activate(self, roots: Iterable[Image], added: Sequence[Image]) -> list[Image]:
+        """Delay the added images that the roots do not need at once, and wake those they do.
+
+        Return the images that the runtime is now to hear of."""
+        sleeping = [image for image in self.loaded if image.delayed]
+        for image in added:
+            image.delayed = True
+        pending = list(roots)
+        while pending:
+            image = pending.pop()
+            if image.delayed:
+                image.delayed = False
+                pending += (child for link, child in image.links() if not link.delayed)
+                pending += image.bound_to
+        woken = [image for image in sleeping if not image.delayed]
+        self.loaded.sort(key=lambda image: image in woken)
+        return woken + [image for image in added if not image.delayed]
 
     def unused(self) -> list[Image]:
         """The images that nothing permanent or still open needs."""
@@ -162,6 +206,8 @@ class Images:
     def locate(self, name: str, loader: Image) -> str | None:
         if name in self.by_name and name.startswith(("/", "@rpath/")):
             return self.by_name[name].path
+        if cached := self.cached.get(ALIASES.get(name, name)):
+            return cached.path
         if is_system(name):
             return self.system.path(name)
         found = filter(os.path.isfile, self.candidates(name, loader))
@@ -172,6 +218,8 @@ class Images:
         path = self.locate(name, loader)
         if not path:
             raise LoadError(f"Library not loaded: {name}")
+        if path in self.cached and path not in self.by_path:
+            return self.admit(self.cached[path])
         return self.by_path.get(path) or self.add(path, MachO(path, [self.cpu.name]), loader)
 
     def load_link(self, link: Link, loader: Image) -> Image | None:

@@ -43,7 +43,7 @@ class Memory:
         self.starts: list[int] = []  # sorted
         self.next_anonymous = ANONYMOUS_BASE
         self.breakpoints: dict[int, bytes] = {}  # the bytes that each one replaced
-        self.pool_start, self.pool = 0, memoryview(b"")
+        self.pools: dict[int, memoryview] = {}  # by start
         self.pooled: set[int] = set()
         self.arena = self.arena_end = 0
         self.strings: dict[str, int] = {}
@@ -60,13 +60,14 @@ class Memory:
         """Let the regions in this range share one of the emulator's, of which there are few.
 
         A debugger still sees holes and protections there, but the guest does not."""
-        self.pool_start, self.pool = start, self.back(start, size, READ | WRITE | EXECUTE)
+        self.pools[start] = self.back(start, size, READ | WRITE | EXECUTE)
 
     def map(self, start: int, size: int, prot: int, kind: str = "") -> int:
-        offset = start - self.pool_start
-        if 0 <= offset <= len(self.pool) - size:
-            data = self.pool[offset : offset + size]
-            self.pooled.add(start)
+        for pool_start, pool in self.pools.items():
+            if 0 <= (offset := start - pool_start) <= len(pool) - size:
+                data = pool[offset : offset + size]
+                self.pooled.add(start)
+                break
         else:
             data = self.back(start, size, prot)
         self.regions[start] = Region(start, start + size, prot, kind, data)
@@ -135,6 +136,9 @@ class Memory:
 
     def load(self, addr: int, layout: str = "<Q") -> tuple[Any, ...]:
         return struct.unpack(layout, self.read(addr, struct.calcsize(layout)))
+
+    def word(self, addr: int) -> int:
+        return int.from_bytes(self.read(addr, 8), "little")
 
     def store(self, addr: int, *words: int) -> None:
         self.write(addr, struct.pack(f"<{len(words)}Q", *(word & U64 for word in words)))

@@ -20,7 +20,7 @@ class Notifiers:
     @export()
     def _dyld_objc_notify_register(self, mapped: int, init: int, unmapped: int) -> Task:
         self.objc_mapped, self.objc_init, self.objc_unmapped = mapped, init, unmapped
-        return (yield from self.tell_objc_mapped(self.images.loaded))
+        return (yield from self.tell_objc_mapped(self.images.active()))
 
     @export()
     def _dyld_objc_register_callbacks(self, callbacks: int) -> Task:
@@ -31,7 +31,7 @@ class Notifiers:
     @export()
     def _dyld_register_func_for_add_image(self, callback: int) -> Task:
         self.on_add.append(callback)
-        for image in list(self.images.loaded):
+        for image in self.images.active():
             yield Call(callback, (image.address, image.slide))
         return None
 
@@ -44,7 +44,7 @@ class Notifiers:
 
     def objc_infos(self, images: Sequence[Image]) -> int:
         # The third word is dyld's handle for the image, which libobjc only hands back.
-        rows = ((image.address, self.path(image), image.address, 0) for image in images)
+        rows = ((i.address, self.path(i), i.address, i.objc_optimized) for i in images)
         return self.memory.keep_words(*(word for row in rows for word in row))
 
     def tell_objc_mapped(self, images: Sequence[Image]) -> Task:
@@ -74,6 +74,7 @@ class Notifiers:
         return (yield Call(self.objc_init, (self.path(image), image.address), image.address))
 
     def unloading(self, images: Sequence[Image]) -> Task:
+        images = [image for image in images if not image.delayed]
         for callback in list(self.on_remove):
             for image in images:
                 yield Call(callback, (image.address, image.slide))

@@ -149,4 +149,4 @@ struct image_info {
     uint32_t flags;
 };
 
-enum { IMAGE_HAS_CATEGORY_CLASS_PROPERTIES = 1 << 6 };
+enum { IMAGE_HAS_PREATTACHED_CATEGORIES = 1 << 0, IMAGE_HAS_CATEGORY_CLASS_PROPERTIES = 1 << 6 };

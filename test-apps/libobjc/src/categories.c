@@ -3,8 +3,10 @@
 #include "class.h"
 #include "class_names.h"
 #include "class_tables.h"
+#include "dyld_callbacks.h"
 #include "log.h"
 #include "options.h"
+#include "shared_cache.h"
 #include "unattached.h"
 
 // The last argument of attachCategories, which debuggers read.
@@ -69,6 +71,24 @@ static void log_replacements(Class cls, const struct located_category *entries, 
     }
 }
 
+// A list of lists already shows what was pre-attached, now that the image is loaded.
+static void add_list(list_array *array, uintptr_t list, bool preattached)
+{
+    if (!preattached || !list_array_is_list_of_lists(*array))
+        list_array_prepend(array, list);
+}
+
+INLINED void add_lists(struct class_rw_ext *ext, struct located_category entry, bool meta)
+{
+    bool preattached = image_has_preattached_categories(entry.image);
+    struct method_list *methods = methods_of(entry, meta);
+    method_list_fix_up(methods, image_is_bundle(entry.image));
+    add_list(&ext->methods, sign(methods).bits, preattached);
+    add_list(&ext->properties, (uintptr_t)properties_of(entry, meta), preattached);
+    if (!meta)
+        add_list(&ext->protocols, (uintptr_t)protocols_of(entry), preattached);
+}
+
 static void attach(Class cls, const struct located_category *entries, uint32_t count, int flags)
     SYMBOL("__ZL16attachCategoriesP10objc_classPK21locstamped_category_tji");
 
@@ -84,14 +104,12 @@ FRAME static void attach(Class cls, const struct located_category *entries, uint
                meta ? " (meta)" : "");
 
     struct class_rw_ext *ext = class_ensure_ext(cls);
-    for (uint32_t i = 0; i < count; i++) {
-        struct method_list *methods = methods_of(entries[i], meta);
-        method_list_fix_up(methods, image_is_bundle(entries[i].image));
-        list_array_prepend(&ext->methods, sign(methods).bits);
-        list_array_prepend(&ext->properties, (uintptr_t)properties_of(entries[i], meta));
-        if (!meta)
-            list_array_prepend(&ext->protocols, (uintptr_t)protocols_of(entries[i]));
-    }
+    for (uint32_t i = 0; i < count; i++)
+        if (image_has_preattached_categories(entries[i].image))
+            add_lists(ext, entries[i], meta);
+    for (uint32_t i = 0; i < count; i++)
+        if (!image_has_preattached_categories(entries[i].image))
+            add_lists(ext, entries[i], meta);
 }
 
 static void attach_waiting(Class cls, Class key, int flags)
@@ -152,9 +170,20 @@ static void read_category(const struct category *category, const struct header_i
 void read_categories(const struct header_info *image)
 {
     struct section ordinary = image_section(image, "__objc_catlist");
-    for (size_t i = 0; i < ordinary.count; i++)
+    bool is_done = !did_initial_attach_categories && image_has_preattached_categories(image);
+    for (size_t i = 0; i < ordinary.count && !is_done; i++)
         read_category(ordinary.items[i], image);
     struct section on_stubs = image_section(image, "__objc_catlist2");
     for (size_t i = 0; i < on_stubs.count; i++)
         read_category(on_stubs.items[i], image);
+}
+
+void read_launch_categories(void)
+{
+    if (did_initial_attach_categories || !didCallDyldNotifyRegister)
+        return;
+    did_initial_attach_categories = !USES_SHARED_CACHE; // objc4-906 moved this to the end
+    for (struct header_info *image = image_next(NULL); image; image = image_next(image))
+        read_categories(image);
+    did_initial_attach_categories = true;
 }

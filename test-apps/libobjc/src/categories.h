@@ -12,3 +12,6 @@ void read_categories(const struct header_info *image)
 
 // `previously` is the stub or earlier address that a Swift class was known by, or null.
 void attach_waiting_categories(Class cls, Class previously);
+
+// Reads those of every image, once, and not before dyld has reported all of the launch's.
+void read_launch_categories(void);

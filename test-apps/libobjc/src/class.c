@@ -68,19 +68,19 @@ struct class_ro *class_ro(Class cls)
 list_array class_method_lists(Class cls)
 {
     struct class_rw_ext *ext = class_ext(cls);
-    return ext ? ext->methods : (list_array){class_ro(cls)->methods.bits};
+    return ext ? ext->methods : list_array_in_ro(class_ro(cls)->methods.bits);
 }
 
 list_array class_property_lists(Class cls)
 {
     struct class_rw_ext *ext = class_ext(cls);
-    return ext ? ext->properties : (list_array){(uintptr_t)class_ro(cls)->properties};
+    return ext ? ext->properties : list_array_in_ro((uintptr_t)class_ro(cls)->properties);
 }
 
 list_array class_protocol_lists(Class cls)
 {
     struct class_rw_ext *ext = class_ext(cls);
-    return ext ? ext->protocols : (list_array){(uintptr_t)class_ro(cls)->protocols};
+    return ext ? ext->protocols : list_array_in_ro((uintptr_t)class_ro(cls)->protocols);
 }
 
 struct class_rw_ext *class_ensure_ext(Class cls)

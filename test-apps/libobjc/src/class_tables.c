@@ -6,6 +6,7 @@
 #include "log.h"
 #include "map_table.h"
 #include "options.h"
+#include "shared_cache.h"
 
 // Despite its name, it also holds classes that are not realized.
 EXPORT_DATA struct map_table *gdb_objc_realized_classes;
@@ -13,6 +14,9 @@ EXPORT_DATA struct map_table *gdb_objc_realized_classes;
 // Metaclass to class, for the classes that cannot be found by name because another has it.
 static struct map_table *nonmeta_classes SYMBOL("__ZL17nonmeta_class_map");
 static struct map_table *future_classes SYMBOL("__ZL22future_named_class_map");
+#ifdef SHARED_CACHE
+EXPORT_DATA struct map_table **const objc_debug_future_named_class_map = &future_classes;
+#endif
 static struct dense_map allocated_classes SYMBOL("__ZN4objcL16allocatedClassesE");
 static struct lazy_dense_map
     remapped_classes SYMBOL("__ZZL15remappedClassesbE18remapped_class_map");
@@ -26,7 +30,8 @@ void class_tables_init(uint32_t expected_count)
 
 static Class class_with_mangled_name(const char *name)
 {
-    return strip((signed_ptr){(uintptr_t)map_table_get(gdb_objc_realized_classes, name)});
+    Class cls = strip((signed_ptr){(uintptr_t)map_table_get(gdb_objc_realized_classes, name)});
+    return cls ? cls : preoptimized_class(name);
 }
 
 Class named_class(const char *name)
@@ -49,6 +54,8 @@ static const char *image_of(Class cls)
 void add_named_class(Class cls, const char *name, Class replacing)
 {
     Class owner = named_class(name);
+    if (USES_SHARED_CACHE && owner == cls) // dyld knows it, in a prebuilt app
+        return;
     if (!owner || owner == replacing) {
         map_table_set(gdb_objc_realized_classes, name, (void *)sign(cls).bits);
         return;

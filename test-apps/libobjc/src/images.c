@@ -1,5 +1,7 @@
 #include "images.h"
 
+#include "shared_cache.h"
+
 enum { IMAGE_FLAGS = IMAGE_LOADED | IMAGE_ALL_CLASSES_REALIZED };
 
 static struct header_info *first_image SYMBOL("_FirstHeader");
@@ -48,15 +50,28 @@ bool image_has_category_class_properties(const struct header_info *image)
     return info->flags & IMAGE_HAS_CATEGORY_CLASS_PROPERTIES;
 }
 
+bool image_has_preattached_categories(const struct header_info *image)
+{
+    const struct image_info *info = follow(&image->info_offset);
+    return info->flags & IMAGE_HAS_PREATTACHED_CATEGORIES && !preattached_categories_are_disabled();
+}
+
+uintptr_t *image_state(const struct header_info *image)
+{
+    uintptr_t *state = preoptimized_image_state(image);
+    return state ? state : (uintptr_t *)&image->state;
+}
+
 struct header_info *image_next(const struct header_info *image)
 {
-    return image ? (struct header_info *)(image->state & ~(uintptr_t)IMAGE_FLAGS) : first_image;
+    return image ? (struct header_info *)(*image_state(image) & ~(uintptr_t)IMAGE_FLAGS)
+                 : first_image;
 }
 
 static void set_next(struct header_info *image, struct header_info *next)
 {
     if (image)
-        image->state = (image->state & IMAGE_FLAGS) | (uintptr_t)next;
+        *image_state(image) = (*image_state(image) & IMAGE_FLAGS) | (uintptr_t)next;
     else
         first_image = next;
 }
@@ -74,10 +89,13 @@ struct header_info *image_add(const struct mach_header *header)
     const void *info = objc_section(header, "__objc_imageinfo").items;
     if (!info || image_with_header(header))
         return NULL;
-    struct header_info *image = calloc(1, sizeof *image);
-    point(&image->header_offset, header);
-    point(&image->info_offset, info);
-    image->state = IMAGE_LOADED;
+    struct header_info *image = preoptimized_image(header);
+    if (!image) {
+        image = calloc(1, sizeof *image);
+        point(&image->header_offset, header);
+        point(&image->info_offset, info);
+    }
+    *image_state(image) = IMAGE_LOADED;
     set_next(last_image, image);
     last_image = image;
     return image;

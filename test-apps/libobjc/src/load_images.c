@@ -15,19 +15,11 @@
 #include "options.h"
 #include "realize.h"
 #include "selectors.h"
+#include "shared_cache.h"
 
 typedef void load_method(Class cls, SEL name);
 
 static bool loading SYMBOL("__ZZ17call_load_methodsE7loading");
-
-INLINED void read_launch_categories(void)
-{
-    did_initial_attach_categories = true;
-    lock_runtime();
-    for (struct header_info *image = image_next(NULL); image; image = image_next(image))
-        read_categories(image);
-    unlock_runtime();
-}
 
 INLINED void schedule_loads(struct section classes, struct section categories)
 {
@@ -126,19 +118,22 @@ INLINED void call_load_methods(void)
     loading = false;
 }
 
-FRAME void load_images(const char *path, const struct mach_header *header)
+FRAME void load_images(IMAGE_PARAMETERS)
 {
-    (void)path;
-    if (!did_initial_attach_categories && didCallDyldNotifyRegister)
+    if (!USES_SHARED_CACHE && !did_initial_attach_categories) {
+        lock_runtime();
         read_launch_categories();
+        unlock_runtime();
+    }
 
-    struct section classes = objc_section(header, "__objc_nlclslist");
-    struct section categories = objc_section(header, "__objc_nlcatlist");
+    struct section classes = objc_section(GIVEN_IMAGE.header, "__objc_nlclslist");
+    struct section categories = objc_section(GIVEN_IMAGE.header, "__objc_nlcatlist");
     if (!classes.count && !categories.count)
         return;
 
     lock_load_methods();
     lock_runtime();
+    read_launch_categories();
     schedule_loads(classes, categories);
     unlock_runtime();
     call_load_methods();

@@ -37,7 +37,7 @@ static bool cancel(struct loadable *queue, int used, const void *owner)
 // Takes one list and not a class: +load is neither inherited nor overridden by a category.
 static IMP load_method_in(signed_ptr list)
 {
-    Method method = method_list_find_named(strip(list), "load");
+    Method method = method_list_find_named(list_array_own(list_array_in_ro(list.bits)), "load");
     return method ? method_imp(method) : NULL;
 }
 

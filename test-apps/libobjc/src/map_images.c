@@ -12,6 +12,7 @@
 #include "read_class.h"
 #include "realize.h"
 #include "selectors.h"
+#include "shared_cache.h"
 #include "sign_image.h"
 #include "tagged.h"
 
@@ -33,7 +34,7 @@ INLINED void set_up_for_launch(struct header_info *batch)
 INLINED void unique_selectors(const struct header_info *image)
 {
     struct section references = image_section(image, "__objc_selrefs");
-    for (size_t i = 0; i < references.count; i++)
+    for (size_t i = 0; i < references.count && !in_shared_cache(image); i++)
         references.items[i] = (void *)selector_unique(references.items[i], image_is_bundle(image));
 }
 
@@ -41,7 +42,7 @@ INLINED void read_classes(const struct header_info *image)
 {
     struct section classes = image_section(image, "__objc_classlist");
     for (size_t i = 0; i < classes.count; i++)
-        read_class(classes.items[i], image_is_bundle(image), false);
+        read_class(classes.items[i], image_is_bundle(image), in_shared_cache(image));
 }
 
 INLINED void remap_references(struct section references)
@@ -91,7 +92,11 @@ INLINED void read_images(struct header_info *batch)
         remap_protocol_references(image);
     if (did_initial_attach_categories) {
         EACH_IMAGE (image, batch)
-            read_categories(image);
+            if (image_has_preattached_categories(image))
+                read_categories(image);
+        EACH_IMAGE (image, batch)
+            if (!image_has_preattached_categories(image))
+                read_categories(image);
     }
     EACH_IMAGE (image, batch)
         realize_non_lazy_classes(image);
@@ -101,24 +106,25 @@ INLINED void read_images(struct header_info *batch)
     }
 }
 
-__attribute__((used)) FRAME static void map_images_nolock(unsigned count, const char *const paths[],
-                                                          const struct mach_header *const headers[])
+__attribute__((used)) FRAME static void map_images_nolock(unsigned count, BATCH_PARAMETERS)
 {
     static bool launched SYMBOL("__ZZ12_read_imagesE8doneOnce");
+    if (USES_SHARED_CACHE && launched)
+        read_launch_categories();
     if (PrintImages)
         inform("IMAGES: processing %u newly-mapped images...\n", count);
 
     // Last to first, which decides whose category wins and which duplicate class keeps its name.
     struct header_info *batch = NULL;
     for (unsigned i = count; i-- > 0;) {
-        struct header_info *image = image_add(headers[i]);
+        struct header_info *image = image_add(BATCH_IMAGE(i).header);
         if (!image)
             continue;
         sign_image(image);
         if (!batch)
             batch = image;
         if (PrintImages)
-            inform("IMAGES: loading image for %s%s%s\n", paths[i],
+            inform("IMAGES: loading image for %s%s%s\n", BATCH_IMAGE(i).path,
                    image_is_bundle(image) ? " (bundle)" : "",
                    image_has_category_class_properties(image) ? " (has class properties)" : "");
     }
@@ -129,10 +135,9 @@ __attribute__((used)) FRAME static void map_images_nolock(unsigned count, const 
     read_images(batch);
 }
 
-FRAME void map_images(unsigned count, const char *const paths[],
-                      const struct mach_header *const headers[])
+FRAME void map_images(unsigned count, BATCH_PARAMETERS)
 {
     lock_runtime();
-    map_images_nolock(count, paths, headers);
+    map_images_nolock(count, BATCH_ARGUMENTS);
     unlock_runtime();
 }

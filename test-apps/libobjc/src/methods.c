@@ -2,6 +2,7 @@
 
 #include "dense_map.h"
 #include "selectors.h"
+#include "shared_cache.h"
 
 #define LIST_RELATIVE 0x80000000U
 enum { LIST_FIXED_UP = 3, LIST_ENTRY_SIZE = 0xfffc, METHOD_RELATIVE = 1 };
@@ -40,6 +41,8 @@ Method method_at(const struct method_list *list, uint32_t index)
 SEL method_name(Method method)
 {
     const struct relative_method *relative = as_relative(method);
+    if (in_shared_cache(relative))
+        return base_selector() + relative->name;
     return relative ? *(SEL *)((char *)&relative->name + relative->name) : as_big(method)->name;
 }
 

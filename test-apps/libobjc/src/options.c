@@ -1,11 +1,11 @@
 #include "options.h"
 
-#define OPTION(variable, name) bool variable;
+#define OPTION(variable, name) option_value variable;
 #include "options.def"
 #undef OPTION
 
 static const struct option {
-    bool *variable;
+    option_value *variable;
     const char *name;
 } options[] = {
 #define OPTION(variable, name) {&(variable), #name},

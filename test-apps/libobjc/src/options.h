@@ -4,7 +4,13 @@
 
 #include "system.h"
 
-#define OPTION(variable, name) extern bool variable;
+#ifdef SHARED_CACHE
+typedef uint32_t option_value;
+#else
+typedef bool option_value;
+#endif
+
+#define OPTION(variable, name) extern option_value variable;
 #include "options.def"
 #undef OPTION
 

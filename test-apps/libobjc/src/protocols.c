@@ -4,15 +4,22 @@
 #include "log.h"
 #include "map_table.h"
 #include "options.h"
+#include "shared_cache.h"
 
 extern struct objc_class protocol_class __asm__("_OBJC_CLASS_$_Protocol");
 extern struct objc_class incomplete_protocol_class __asm__("_OBJC_CLASS_$___IncompleteProtocol");
 
 static struct map_table *named_protocols SYMBOL("__ZZL9protocolsvE12protocol_map");
 
+static struct protocol *named_protocol(const char *name)
+{
+    struct protocol *protocol = map_table_get(named_protocols, name);
+    return protocol ? protocol : preoptimized_protocol(name);
+}
+
 static void read_protocol(struct protocol *protocol, bool from_bundle)
 {
-    struct protocol *first = map_table_get(named_protocols, protocol->name);
+    struct protocol *first = named_protocol(protocol->name);
     if (first) {
         if (PrintProtocols && first != protocol)
             inform("PROTOCOLS: protocol at %p is %s  (duplicate of %p)", (void *)protocol,
@@ -36,7 +43,7 @@ void read_protocols(const struct header_info *image)
 
 struct protocol *remap_protocol(struct protocol *protocol)
 {
-    struct protocol *first = map_table_get(named_protocols, protocol->name);
+    struct protocol *first = named_protocol(protocol->name);
     return first ? first : protocol;
 }
 
@@ -50,7 +57,7 @@ void remap_protocol_references(const struct header_info *image)
 EXPORT struct protocol *objc_getProtocol(const char *name)
 {
     lock_runtime();
-    struct protocol *protocol = map_table_get(named_protocols, name);
+    struct protocol *protocol = named_protocol(name);
     unlock_runtime();
     return protocol;
 }

@@ -36,7 +36,6 @@ static void move_into_future_class(Class cls, Class future)
 
 FRAME Class read_class(Class cls, bool from_bundle, bool from_shared_cache)
 {
-    (void)from_shared_cache;
     if (lacks_weak_superclass(cls)) {
         if (PrintConnecting)
             inform("CLASS: IGNORING class '%s' with missing weak-linked superclass",
@@ -57,6 +56,7 @@ FRAME Class read_class(Class cls, bool from_bundle, bool from_shared_cache)
     Class future = take_future_class(name);
     if (future)
         move_into_future_class(cls, future);
-    add_named_class(future ? future : cls, name, future ? cls : NULL);
+    if (future || !from_shared_cache)
+        add_named_class(future ? future : cls, name, future ? cls : NULL);
     return future ? future : cls;
 }

@@ -57,14 +57,15 @@ INLINED void methodize(Class cls, Class previously)
     if (PrintConnecting)
         inform("CLASS: methodizing class '%s' %s", class_name_for_log(cls),
                class_is_meta(cls) ? "(meta)" : "");
-    method_list_fix_up(strip(ro->methods), ro->flags & RO_FROM_BUNDLE);
+    method_list_fix_up(list_array_own(list_array_in_ro(ro->methods.bits)),
+                       ro->flags & RO_FROM_BUNDLE);
 
     // A future class can have an rw_ext from before its real ro was known.
     struct class_rw_ext *ext = class_ext(cls);
     if (ext) {
-        list_array_prepend(&ext->methods, ro->methods.bits);
-        list_array_prepend(&ext->properties, (uintptr_t)ro->properties);
-        list_array_prepend(&ext->protocols, (uintptr_t)ro->protocols);
+        list_array_prepend_all(&ext->methods, list_array_in_ro(ro->methods.bits));
+        list_array_prepend_all(&ext->properties, list_array_in_ro((uintptr_t)ro->properties));
+        list_array_prepend_all(&ext->protocols, list_array_in_ro((uintptr_t)ro->protocols));
     }
     // Every class is sent +initialize, so every hierarchy must answer it.
     if (class_isa(cls) == cls && !class_own_method(cls, SELECTOR("initialize")))
@@ -155,8 +156,8 @@ static void realize_image(const struct header_info *image)
 void realize_all_classes(void)
 {
     for (struct header_info *image = image_next(NULL); image; image = image_next(image)) {
-        if (!(image->state & IMAGE_ALL_CLASSES_REALIZED))
+        if (!(*image_state(image) & IMAGE_ALL_CLASSES_REALIZED))
             realize_image(image);
-        image->state |= IMAGE_ALL_CLASSES_REALIZED;
+        *image_state(image) |= IMAGE_ALL_CLASSES_REALIZED;
     }
 }

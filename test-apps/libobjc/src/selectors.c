@@ -1,6 +1,7 @@
 #include "selectors.h"
 
 #include "dense_map.h"
+#include "shared_cache.h"
 
 static const struct dense_shape set_of_names = {&string_keys, sizeof(SEL)};
 static struct dense_map named_selectors SYMBOL("__ZL14namedSelectors");
@@ -8,6 +9,9 @@ static os_unfair_lock selector_lock SYMBOL("_selLock");
 
 SEL selector_unique(const char *name, bool copy)
 {
+    SEL known = preoptimized_selector(name);
+    if (known)
+        return known;
     os_unfair_lock_lock(&selector_lock);
     SEL *bucket = dense_map_find(&named_selectors, &set_of_names, name);
     if (!bucket) {

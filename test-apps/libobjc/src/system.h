@@ -92,6 +92,30 @@ void *getsegmentdata(const struct mach_header *header, const char *segment, size
 const struct mach_header *dyld_image_header_containing_address(const void *address);
 const char *dyld_image_path_containing_address(const void *address);
 
+const void *_dyld_get_shared_cache_range(size_t *size);
+void *_dyld_for_objc_header_opt_ro(void);
+void *_dyld_for_objc_header_opt_rw(void);
+const char *_dyld_get_objc_selector(const char *name);
+void _dyld_for_each_objc_class(const char *name, void *block);
+void _dyld_for_each_objc_protocol(const char *name, void *block);
+
+struct dyld_image {
+    const struct mach_header *header;
+    const char *path;
+    const void *handle;
+    uint64_t flags;
+};
+
+// The interface of objc4-906, which replaced the one below.
+struct dyld_callbacks {
+    uintptr_t version;
+    void (*mapped)(unsigned count, const struct dyld_image images[]);
+    void (*initializing)(const struct dyld_image *image);
+    void (*unmapped)(const char *path, const struct mach_header *header);
+    void *patch_class;
+};
+void _dyld_objc_register_callbacks(const struct dyld_callbacks *callbacks);
+
 typedef void dyld_batch_callback(unsigned count, const char *const paths[],
                                  const struct mach_header *const headers[]);
 typedef void dyld_image_callback(const char *path, const struct mach_header *header);
