@@ -28,6 +28,12 @@ int ol_watch_arrivals(ol_request *request, ol_breakpoints *set, ol_hook *hook)
     return ol_break_on_functions(request, set, (ol_functions){symbols, ol_runtime_images}, hook);
 }
 
+void ol_watch_exit(ol_request *request, ol_breakpoints *set, ol_hook *hook)
+{
+    static const char *const symbols[] = {"exit", "_exit", NULL};
+    ol_break_on_functions(request, set, (ol_functions){symbols, ol_runtime_images}, hook);
+}
+
 const char *ol_watch_unnamed_arrivals(ol_request *request, ol_breakpoints *set, ol_hook *hook,
                                       ol_model *model)
 {

@@ -15,6 +15,7 @@ ol_model *ol_known_model(ol_request *request);
 
 // Returns the breakpoint's number.
 int ol_watch_arrivals(ol_request *request, ol_breakpoints *set, ol_hook *hook);
+void ol_watch_exit(ol_request *request, ol_breakpoints *set, ol_hook *hook);
 // For a libobjc that has registered and does not name load_images. Returns NULL, or a warning.
 const char *ol_watch_unnamed_arrivals(ol_request *request, ol_breakpoints *set, ol_hook *hook,
                                       ol_model *model);

@@ -44,6 +44,8 @@ typedef struct {
     bool (*find_breakpoint)(ol_debugger *, int breakpoint, uint64_t *address);
 
     int (*add_stop_hook)(ol_debugger *, const char *command);
+    void (*disable_stop_hook)(ol_debugger *, int stop_hook);
+    // Never from the hook itself: LLDB goes on to use what it has freed.
     void (*delete_stop_hook)(ol_debugger *, int stop_hook);
     // Returns NULL, or why it could not. Afterwards the host describes the new state, and every
     // model of the old one is void.

@@ -8,7 +8,7 @@ typedef struct ol_errand {
     ol_breakpoints breakpoints; // its arena is this errand's alone
     ol_scope scope;
     unsigned process;
-    ol_hook on_arrival, on_backstop;
+    ol_hook on_arrival, on_backstop, on_exit;
     uint64_t stamp;
     // Until the launch or the dlopen() is over, code may open an image. This is where it is over.
     bool has_backstop;
@@ -21,7 +21,7 @@ typedef struct {
     errand *errand;
     const char *glob;
     const ol_hit *hit;
-    bool has_somewhere_to_go;
+    bool waits, has_somewhere_to_go;
     const char *warning;
 } job;
 
@@ -132,15 +132,31 @@ static void replan(void *context)
         plan(work, work->hit->model);
 }
 
+static void tidy(ol_request *request, errand *task)
+{
+    ol_delete_breakpoints(request, &task->breakpoints);
+    if (task->stop_hook)
+        OL_DEBUGGER(request, delete_stop_hook, task->stop_hook);
+    task->stop_hook = 0;
+}
+
 static bool on_arrival(const ol_hit *hit, void *owner)
 {
     errand *task = owner;
-    // An exit runs no stop hook, so the breakpoints may have lasted into another launch.
+    // A process that is killed runs no hook, so the breakpoints may have lasted into another
+    // launch.
     if (task->process != hit->request->host->debugger->process)
-        ol_delete_breakpoints(hit->request, &task->breakpoints);
+        tidy(hit->request, task);
     else
         ol_guard(hit->request, task->breakpoints.arena, replan,
                  &(job){.request = hit->request, .errand = task, .hit = hit});
+    return false;
+}
+
+// An exit runs no stop hook.
+static bool on_exiting(const ol_hit *hit, void *owner)
+{
+    tidy(hit->request, owner);
     return false;
 }
 
@@ -180,6 +196,8 @@ static void set_out(void *context)
     if (!work->has_somewhere_to_go)
         return;
     ol_watch_arrivals(request, &task->breakpoints, &task->on_arrival);
+    if (!work->waits)
+        ol_watch_exit(request, &task->breakpoints, &task->on_exit);
     work->warning =
         ol_watch_unnamed_arrivals(request, &task->breakpoints, &task->on_arrival, model);
 }
@@ -195,14 +213,6 @@ static errand *errand_of(ol_request *request)
     if (!driver->errand)
         driver->errand = ol_driver_part(request, driver, sizeof(errand), release);
     return driver->errand;
-}
-
-static void tidy(ol_request *request, errand *task)
-{
-    ol_delete_breakpoints(request, &task->breakpoints);
-    if (task->stop_hook)
-        OL_DEBUGGER(request, delete_stop_hook, task->stop_hook);
-    task->stop_hook = 0;
 }
 
 static void find_stop(ol_model *model, const errand *task, ol_next_result *result)
@@ -243,12 +253,15 @@ static void count_left(ol_model *model, const errand *task, ol_next_result *resu
 ol_next_result ol_end_errand(ol_request *request)
 {
     errand *task = errand_of(request);
-    tidy(request, task);
-    ol_next_result result = {.outcome = OL_NEXT_EXITED, .has_run = true};
+    // LLDB keeps its first description, which would otherwise be of a deleted breakpoint.
+    ol_next_result result = {
+        .outcome = OL_NEXT_EXITED, .reason = OL_DEBUGGER(request, stop_reason), .has_run = true};
+    ol_delete_breakpoints(request, &task->breakpoints);
+    if (task->stop_hook) // this may be it, so the next errand deletes it
+        OL_DEBUGGER(request, disable_stop_hook, task->stop_hook);
     if (request->host->state != OL_HOST_STOPPED)
         return result;
     result.outcome = OL_NEXT_ELSEWHERE;
-    result.reason = OL_DEBUGGER(request, stop_reason);
     ol_model *model = ol_known_model(request);
     if (model) {
         find_stop(model, task, &result);
@@ -268,8 +281,10 @@ ol_next_result ol_run_errand(ol_request *request, const char *glob, bool must_wa
                      .process = debugger->process,
                      .on_arrival = {on_arrival, task},
                      .on_backstop = {on_backstop, task},
+                     .on_exit = {on_exiting, task},
                      .has_backstop = !ol_given(request, "wait")};
-    job work = {.request = request, .errand = task, .glob = glob};
+    bool waits = must_wait || debugger->waits;
+    job work = {.request = request, .errand = task, .glob = glob, .waits = waits};
     const char *error = ol_try_guarded(request, arena, set_out, &work);
     if (!error && !work.has_somewhere_to_go) {
         tidy(request, task);
@@ -278,7 +293,6 @@ ol_next_result ol_run_errand(ol_request *request, const char *glob, bool must_wa
         return result;
     }
 
-    bool waits = must_wait || debugger->waits;
     if (!error && !waits)
         task->stop_hook = OL_DEBUGGER(request, add_stop_hook, "objcload next --report");
     request->model = NULL;

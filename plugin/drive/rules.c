@@ -4,6 +4,8 @@
 #include "drive/cause.h"
 #include "session.h"
 
+enum { LOADS_ANNOUNCED = 10 };
+
 typedef struct {
     ol_request *request;
     ol_rule *rule;
@@ -40,6 +42,11 @@ static bool on_arrival(const ol_hit *hit, void *owner)
 {
     job work = {.request = hit->request, .rule = owner, .hit = hit};
     ol_guard(hit->request, work.rule->breakpoints.arena, cover_arrivals, &work);
+    if (work.made.loads.count > LOADS_ANNOUNCED) {
+        ol_say(hit->request, OL_SAY_NOTICE, "%zu breakpoints named %s are at +load methods",
+               work.made.loads.count, work.rule->breakpoints.name);
+        return false;
+    }
     OL_EACH (added, work.made.loads)
         ol_say(hit->request, OL_SAY_NOTICE, "breakpoint %d is at %s in %s", added.breakpoint,
                added.load->name, added.load->image->name);

@@ -113,7 +113,6 @@ static void begin(const job *work, ol_model *model)
                                                   &work->tracer->triggers[ON_ARRIVAL].hook, model));
     }
     now->has_begun = true;
-    now->reported_at = ol_now();
 }
 
 static void start_afresh(ol_request *request, tracer *trace)
@@ -210,25 +209,30 @@ static void record_swizzle(const ol_hit *hit, take *now, ol_swizzle_function fun
     journal->settled_events = journal->recording.events.count;
 }
 
+static bool is_between_loads(const job *work)
+{
+    ol_model *model = work->hit->model;
+    return work->tracer->take.ended_load && work->kind == ON_ENTRY &&
+           ol_image_at(model, ol_return_of(work->hit).pc) == model->runtime->image;
+}
+
 static void end_lap(const job *work)
 {
     take *now = &work->tracer->take;
     unsigned stop = work->request->host->debugger->stop;
-    bool is_shared = OL_DEBUGGER(work->request, is_stop_shared, work->hit->thread);
+    bool may_have_waited = !now->resumed_at || now->was_shared || stop == now->stop ||
+                           stop - now->stop > STOPS_PER_LAP;
     // At dyld's notifier, LLDB's own breakpoint has been reading symbols, but will not wait.
     bool is_announcement = work->kind == ON_ANNOUNCEMENT;
-    ol_lap lap = {work->hit->time - now->resumed_at, OL_LAP_ORDINARY};
-    if (!now->resumed_at || now->was_shared || is_announcement || stop == now->stop ||
-        stop - now->stop > STOPS_PER_LAP)
-        lap.kind = OL_LAP_DISTURBED;
-    else if (now->ended_load && work->kind == ON_ENTRY &&
-             ol_journal_running_load(&now->journal) == NULL &&
-             ol_image_at(work->hit->model, ol_return_of(work->hit).pc) ==
-                 work->hit->model->runtime->image)
-        lap.kind = OL_LAP_EMPTY;
-    OL_PUSH(now->journal.arena, now->journal.laps, lap);
+    ol_lap_kind kind = may_have_waited || is_announcement ? OL_LAP_DISTURBED
+                       : is_between_loads(work)           ? OL_LAP_EMPTY
+                                                          : OL_LAP_ORDINARY;
+    OL_PUSH(now->journal.arena, now->journal.laps, {work->hit->time - now->resumed_at, kind});
+    if (may_have_waited)
+        now->reported_at = work->hit->time;
     now->stop = stop;
-    now->was_shared = is_shared && !is_announcement;
+    now->was_shared =
+        !is_announcement && OL_DEBUGGER(work->request, is_stop_shared, work->hit->thread);
     now->ended_load = false;
 }
 
@@ -328,7 +332,7 @@ static void set_standing_breakpoints(void *context)
     trace->initialize_breakpoint =
         stand_at(work, ON_INITIALIZE, ol_moments[OL_MOMENT_INITIALIZE].symbols);
     stand_at(work, ON_DLOPEN, (const char *const[]){"dlopen", NULL});
-    stand_at(work, ON_EXIT, (const char *const[]){"exit", "_exit", NULL});
+    ol_watch_exit(work->request, &trace->standing, &trace->triggers[ON_EXIT].hook);
     for (unsigned i = 0; i < OL_SWIZZLE_FUNCTION_COUNT; i++)
         stand_at(work, ON_SWIZZLE + i, (const char *const[]){ol_swizzle_functions[i], NULL});
 }

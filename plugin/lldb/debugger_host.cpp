@@ -7,19 +7,13 @@ using namespace lldb;
 
 enum { UUID_SIZE = 16 };
 
-const ol_debugger_operations DebuggerHost::OPERATIONS = {break_on_functions,
-                                                         break_at,
-                                                         name_breakpoint,
-                                                         enable_breakpoint,
-                                                         delete_breakpoint,
-                                                         find_breakpoint,
-                                                         add_stop_hook,
-                                                         delete_stop_hook,
-                                                         resume,
-                                                         stop_reason,
-                                                         is_stop_shared,
-                                                         image_stamp,
-                                                         say};
+const ol_debugger_operations DebuggerHost::OPERATIONS = {break_on_functions, break_at,
+                                                         name_breakpoint,    enable_breakpoint,
+                                                         delete_breakpoint,  find_breakpoint,
+                                                         add_stop_hook,      disable_stop_hook,
+                                                         delete_stop_hook,   resume,
+                                                         stop_reason,        is_stop_shared,
+                                                         image_stamp,        say};
 
 Output::Output() : ol_host{}
 {
@@ -199,9 +193,28 @@ int DebuggerHost::add_stop_hook(ol_debugger *self, const char *command)
                                      : static_cast<int>(std::strtol(&reply[mark + 1], nullptr, 10));
 }
 
+void DebuggerHost::disable_stop_hook(ol_debugger *self, int number)
+{
+    of(self).run("target stop-hook disable " + std::to_string(number));
+}
+
 void DebuggerHost::delete_stop_hook(ol_debugger *self, int number)
 {
     of(self).run("target stop-hook delete " + std::to_string(number));
+}
+
+// To show a stop in an Objective-C method, LLDB may run code of its own in the target.
+bool DebuggerHost::continue_process(bool shows_stop)
+{
+    if (!shows_stop) {
+        SBError outcome = target_.GetProcess().Continue();
+        message_ = text_of(outcome.GetCString());
+        return outcome.Success();
+    }
+    SBCommandReturnObject result = run("process continue");
+    shown_stop = text_of(result.GetOutput());
+    message_ = text_of(result.GetError());
+    return result.Succeeded();
 }
 
 const char *DebuggerHost::resume(ol_debugger *self, ol_resumption how)
@@ -210,14 +223,11 @@ const char *DebuggerHost::resume(ol_debugger *self, ol_resumption how)
     bool was_async = host.debugger_.GetAsync();
     if (how != OL_RESUME_AND_RETURN)
         host.debugger_.SetAsync(false);
-    SBCommandReturnObject result = host.run("process continue");
+    bool resumed = host.continue_process(how != OL_RESUME_AND_WAIT);
     if (how != OL_RESUME_AND_RETURN)
         host.debugger_.SetAsync(was_async);
-    if (how != OL_RESUME_AND_WAIT)
-        host.shown_stop = text_of(result.GetOutput());
     host.look_at_process();
-    host.message_ = text_of(result.GetError());
-    return result.Succeeded() ? nullptr : host.message_.c_str();
+    return resumed ? nullptr : host.message_.c_str();
 }
 
 const char *DebuggerHost::stop_reason(ol_debugger *self)

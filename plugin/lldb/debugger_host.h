@@ -52,6 +52,7 @@ private:
     static void delete_breakpoint(ol_debugger *self, int number);
     static bool find_breakpoint(ol_debugger *self, int number, uint64_t *address);
     static int add_stop_hook(ol_debugger *self, const char *command);
+    static void disable_stop_hook(ol_debugger *self, int number);
     static void delete_stop_hook(ol_debugger *self, int number);
     static const char *resume(ol_debugger *self, ol_resumption how);
     static const char *stop_reason(ol_debugger *self);
@@ -60,6 +61,7 @@ private:
     static void say(ol_debugger *self, ol_remark kind, const char *text);
 
     void look_at_process();
+    bool continue_process(bool shows_stop);
     lldb::SBTarget breakpoint_owner();
     lldb::SBModule module_for(const ol_code_place &place);
     lldb::SBCommandReturnObject run(const std::string &command);

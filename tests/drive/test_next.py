@@ -46,6 +46,16 @@ def test_it_visits_each_load_and_goes_no_further_than_main(options, scenario):
 
 
 @pytest.mark.sandbox
+def test_it_only_sets_breakpoints_and_resumes(scenario):
+    with debug(scenario("dlopen_in_class_load")) as lldb:
+        lldb.packets()
+        lldb.output("objcload trace start")
+        for _ in range(3):
+            lldb.json("objcload next")
+        assert set(lldb.packets().touching) <= {"c", "s", "vCont"}
+
+
+@pytest.mark.sandbox
 def test_it_needs_no_local_symbols_in_libobjc(scenario):
     app = scenario("dlopen_in_class_load")
     with debug(app, libobjc=libobjc.build(variant="stripped")) as lldb:
@@ -122,6 +132,7 @@ def test_at_the_prompt_it_shows_the_stop_and_cleans_up(scenario):
         while not all(text in shown for text in wanted):
             assert select.select([ours], [], [], 60)[0], f"{wanted} never came:\n{shown}"
             shown += os.read(ours, 1 << 16).decode(errors="replace")
+        assert "has been deleted" not in shown
 
     with sandbox.serve(app) as program:
         commands = [f'command script import "{PLUGIN_LOADER}"', *program.lldb_commands]
@@ -131,10 +142,14 @@ def test_at_the_prompt_it_shows_the_stop_and_cleans_up(scenario):
             stdin=theirs,
             stdout=theirs,
             stderr=theirs,
+            env={**os.environ, "MALLOC_PERTURB_": "165", "MallocScribble": "1"},
         ) as lldb:
             try:
                 for name in logged_loads(app)[:3]:
                     type_and_await("objcload next", [f"{name} in ", "stop reason = breakpoint"])
+                type_and_await("breakpoint list", ["No breakpoints"])
+                type_and_await("target stop-hook list", ["State: disabled"])
+                type_and_await("objcload next --wait NoSuchClass", ["exited with status"])
                 type_and_await("breakpoint list", ["No breakpoints"])
                 type_and_await("target stop-hook list", ["No stop hooks"])
             finally:
