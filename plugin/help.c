@@ -2,6 +2,12 @@
 
 #include "options.h"
 
+const char *ol_option_syntax(ol_arena *arena, ol_option option)
+{
+    return option.argument ? ol_format(arena, "--%s %s", option.name, option.argument)
+                           : ol_format(arena, "--%s", option.name);
+}
+
 void ol_print_details(ol_arena *arena, const ol_command *command, ol_text *out)
 {
     for (const char *const *paragraph = command->details; paragraph && *paragraph; paragraph++) {
@@ -13,11 +19,7 @@ void ol_print_details(ol_arena *arena, const ol_command *command, ol_text *out)
     ol_grid grid = {.indent = 2};
     ol_options options = ol_options_of(arena, command);
     OL_EACH (option, options)
-        OL_ROW(arena, grid,
-               {ol_format(arena, "--%s%s%s", option.name, option.argument ? " " : "",
-                          option.argument ? option.argument : ""),
-                OL_PLAIN},
-               {option.help, OL_PLAIN});
+        OL_ROW(arena, grid, {ol_option_syntax(arena, option), OL_PLAIN}, {option.help, OL_PLAIN});
     ol_print_grid(out, &grid);
     ol_end_line(out);
     ol_paragraph(out, OL_BOLD, 0, "Examples:");

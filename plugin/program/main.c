@@ -1,8 +1,10 @@
-// The objcload program: the commands that can answer from files, and `lldbinit`.
+// The objcload program: the commands that can answer from files, `lldbinit` and `manpage`.
 #include "command.h"
 #include "program/lldbinit.h"
+#include "program/manpage.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -22,16 +24,27 @@ static void print_error(ol_host *host, const char *message)
 static void print_usage(FILE *to)
 {
     fputs("Usage: objcload COMMAND --file PATH [OPTIONS]\n"
-          "       objcload lldbinit >> ~/.lldbinit\n\n"
+          "       objcload lldbinit >> ~/.lldbinit\n"
+          "       objcload --version\n\n"
           "Commands ('objcload COMMAND --help' says more):\n",
           to);
     const ol_command *command;
     for (size_t i = 0; (command = ol_command_at(i)); i++)
         if (!command->needs_debugger)
             fprintf(to, "  %-11s%s\n", command->name, command->summary);
-    fputs("  lldbinit   Print the LLDB command that loads the plugin.\n\n"
+    fputs("  lldbinit   Print the LLDB command that loads the plugin.\n"
+          "  manpage    Print the manual page.\n\n"
           "In LLDB these work on the stopped process, and 'help objcload' lists more.\n",
           to);
+}
+
+// Ctrl-C may come in the middle of a coloured row. The shell must still see death by the signal.
+static void end_colour_and_die(int number)
+{
+    static const char reset[] = "\033[0m\n";
+    signal(number, SIG_DFL);
+    (void)!write(STDOUT_FILENO, reset, sizeof reset - 1);
+    raise(number);
 }
 
 static ol_status run_command(const ol_command *command, const char *const *words)
@@ -43,7 +56,19 @@ static ol_status run_command(const ol_command *command, const char *const *words
                     .width = window.ws_col,
                     .print = print,
                     .print_error = print_error};
+    if (host.color && signal(SIGINT, end_colour_and_die) == SIG_IGN)
+        signal(SIGINT, SIG_IGN); // as for a job in the background
     return ol_run_command(command, words, &host);
+}
+
+// For what takes no arguments.
+static ol_status run_plain(ol_status (*action)(void), const char *const *words, const char *usage)
+{
+    if (!*words)
+        return action();
+    bool wants_help = strcmp(*words, "--help") == 0;
+    fprintf(wants_help ? stdout : stderr, "Usage: %s\n", usage);
+    return wants_help ? OL_SUCCESS : OL_ERROR;
 }
 
 static ol_status run(const char *name, const char *const *words)
@@ -56,13 +81,10 @@ static ol_status run(const char *name, const char *const *words)
         puts("objcload " OL_VERSION);
         return OL_SUCCESS;
     }
-    if (strcmp(name, "lldbinit") == 0 && !*words)
-        return ol_print_lldbinit();
-    if (strcmp(name, "lldbinit") == 0) {
-        bool wants_help = strcmp(*words, "--help") == 0;
-        fputs("Usage: objcload lldbinit >> ~/.lldbinit\n", wants_help ? stdout : stderr);
-        return wants_help ? OL_SUCCESS : OL_ERROR;
-    }
+    if (strcmp(name, "lldbinit") == 0)
+        return run_plain(ol_print_lldbinit, words, "objcload lldbinit >> ~/.lldbinit");
+    if (strcmp(name, "manpage") == 0)
+        return run_plain(ol_print_manpage, words, "objcload manpage > objcload.1");
     const ol_command *command;
     for (size_t i = 0; (command = ol_command_at(i)); i++)
         if (strcmp(name, command->name) == 0)
