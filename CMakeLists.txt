@@ -4,6 +4,7 @@ project(objcload VERSION 0.1.0 LANGUAGES C CXX
 
 option(BUILD_TESTING "Build the tests" ON)
 option(OBJCLOAD_WERROR "Treat warnings as errors" OFF)
+option(OBJCLOAD_LTO "Optimize Release builds at link time, where the toolchain can" ON)
 option(OBJCLOAD_SANITIZE "Build everything with ASan and UBSan" OFF)
 option(OBJCLOAD_FUZZ "Build the fuzzers, with Clang; implies OBJCLOAD_SANITIZE" OFF)
 
@@ -20,8 +21,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion $<$<BOOL:${OBJCLOAD_WERROR}>:-Werror>)
 include(cmake/Sanitizers.cmake)
 
+if(OBJCLOAD_LTO AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT OBJCLOAD_SANITIZE)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+endif()
+
+include(cmake/Dependencies.cmake)
 add_subdirectory(runtime-model)
 add_subdirectory(plugin)
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
   enable_testing()

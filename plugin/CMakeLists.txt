@@ -1,19 +1,3 @@
-file(GLOB llvm_prefixes /usr/lib/llvm-* /opt/homebrew/opt/ll[vd][mb]* /usr/local/opt/ll[vd][mb]*)
-find_path(LLDB_INCLUDE_DIR lldb/API/LLDB.h HINTS ${llvm_prefixes} PATH_SUFFIXES include)
-if(NOT LLDB_INCLUDE_DIR)
-  message(FATAL_ERROR "LLDB's headers are missing: 'brew install llvm' or 'apt install liblldb-19-dev'")
-endif()
-
-if(APPLE) # static there, so that the plugin needs nothing from Homebrew at run time
-  set(static_jansson libjansson.a)
-endif()
-find_path(JANSSON_INCLUDE_DIR jansson.h)
-find_library(JANSSON_LIBRARY NAMES ${static_jansson} jansson)
-if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
-  message(FATAL_ERROR "Jansson is missing: 'brew install jansson' or 'apt install libjansson-dev'")
-endif()
-find_package(Threads REQUIRED)
-
 # The build tree has the layout of an installed one, so both find the plugin in the same way.
 set(plugin_dir lib/objcload)
 
@@ -31,7 +15,10 @@ add_library(plugin MODULE ${sources})
 target_include_directories(plugin SYSTEM PRIVATE ${LLDB_INCLUDE_DIR})
 target_compile_options(plugin PRIVATE -fno-rtti)
 target_link_libraries(plugin PRIVATE commands)
-target_link_options(plugin PRIVATE $<$<PLATFORM_ID:Darwin>:LINKER:-undefined,dynamic_lookup>)
+if(APPLE) # without the list, it would export what it takes from static libraries
+  target_link_options(plugin PRIVATE LINKER:-undefined,dynamic_lookup LINKER:-dead_strip
+    LINKER:-exported_symbols_list,${CMAKE_CURRENT_SOURCE_DIR}/exports.txt)
+endif()
 set_target_properties(plugin PROPERTIES
   OUTPUT_NAME objcload
   SUFFIX ${CMAKE_SHARED_LIBRARY_SUFFIX}
@@ -48,3 +35,17 @@ set_target_properties(objcload PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 install(TARGETS objcload DESTINATION bin)
 install(TARGETS plugin DESTINATION ${plugin_dir})
 install(FILES objcload.py DESTINATION ${plugin_dir})
+
+# A program for another system cannot be run to print its manual, but a native build of it can.
+set(OBJCLOAD_NATIVE_PROGRAM "" CACHE FILEPATH "When cross-compiling, an objcload that runs here")
+set(native_program $<TARGET_FILE:objcload>)
+if(CMAKE_CROSSCOMPILING)
+  set(native_program ${OBJCLOAD_NATIVE_PROGRAM})
+endif()
+if(native_program)
+  set(manual ${PROJECT_BINARY_DIR}/objcload.1)
+  add_custom_command(OUTPUT ${manual} COMMAND ${native_program} manpage > ${manual}
+                     DEPENDS ${native_program} VERBATIM)
+  add_custom_target(manual ALL DEPENDS ${manual})
+  install(FILES ${manual} DESTINATION share/man/man1)
+endif()
