@@ -58,6 +58,9 @@ class CachedImage(Image):
     def move(self, addr: int) -> int:
         """From an address as linked to the unslid one in the cache."""
         segment = self.linked.segments[max(bisect.bisect_right(self.linked_starts, addr) - 1, 0)]
+        # ld64.lld gives the bounds of an absent section as -1, which code takes from __TEXT.
+        if addr > segment.vmaddr + segment.vmsize:
+            segment = self.linked.segments[0]
         return addr - segment.vmaddr + self.addresses[segment.name]
 
     def text_relative(self, field: int, offset: int) -> int:
