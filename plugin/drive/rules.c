@@ -173,6 +173,8 @@ static void set_up(void *context)
     work->made.knows_images = model;
     if (model)
         break_on_loads(work, model, ol_schedule_of(model)->order);
+    if (model && model->target->kind == OL_TARGET_FILES)
+        model->problems.count = 0; // what the files lack is covered when it arrives
 }
 
 // Xcode may read an init file twice.
