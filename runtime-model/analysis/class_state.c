@@ -17,18 +17,47 @@ static bool may_be_realizing(uint32_t own, uint32_t meta)
     return !(own & OL_RW_LOADED) && !((own | meta) & (OL_RW_INITIALIZED | OL_RW_INITIALIZING));
 }
 
+static ol_addr pointer_at(ol_model *model, ol_addr address)
+{
+    uint64_t pointer;
+    ol_read_u64(model->reader, address, &pointer);
+    return ol_strip(model->runtime, pointer) & ~7ULL;
+}
+
+static bool is_realized_on_top_of(ol_model *model, ol_addr cls, ol_addr base)
+{
+    uint32_t flags;
+    return cls >> 32 && cls % 8 == 0 && cls != base &&
+           (pointer_at(model, cls + OL_CLASS_ISA) == base ||
+            pointer_at(model, cls + OL_CLASS_SUPERCLASS) == base) &&
+           ol_read_u32(model->reader, pointer_at(model, cls + OL_CLASS_BITS), &flags) &&
+           flags & OL_RW_REALIZED && may_be_realizing(flags, 0);
+}
+
+// A frame also holds its class's superclass and metaclass. When the class is in a register that
+// happens to have the caller's value, one of those is taken for it.
+static ol_addr class_of_frame(ol_model *model, const ol_frame *frame, const ol_map *of_callers)
+{
+    ol_addr found = ol_frame_class(model, frame, may_be_realizing);
+    ol_addresses registers = found ? ol_frame_saved_registers(model, frame) : (ol_addresses){0};
+    OL_EACH (value, registers)
+        if (!ol_map_get(of_callers, value) && is_realized_on_top_of(model, value, found))
+            return value;
+    return found;
+}
+
 static const ol_realizing *realizing_of(ol_model *model)
 {
     if (model->realizing)
         return model->realizing;
     ol_realizing *realizing = OL_NEW(model->arena, ol_realizing);
     OL_EACH (thread, ol_stacks_of(model)->threads)
-        for (size_t depth = 0; depth < thread.frames.count; depth++) {
+        for (size_t depth = thread.frames.count; depth--;) {
             const ol_frame *frame = &thread.frames.items[depth];
             if (frame->image == model->runtime->image &&
                 ol_frame_name_has(model, frame, "realizeClassWithoutSwift"))
                 ol_map_add(model->arena, &realizing->classes,
-                           ol_frame_class(model, frame, may_be_realizing));
+                           class_of_frame(model, frame, &realizing->classes));
         }
     return model->realizing = realizing;
 }
