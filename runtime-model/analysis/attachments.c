@@ -12,6 +12,7 @@ enum { WAITING_ENTRY_SIZE = 16, WAITING_LIMIT = 1 << 16 };
 typedef struct ol_attachments {
     ol_category_list **of_image; // by image index; NULL until it has been read
     ol_map on_class;             // class -> an ol_category_list of those read so far
+    ol_category_list on_stubs;   // those whose stub is not known to have become a class
     ol_map waiting;              // class or metaclass -> its bucket in unattachedCategories
     bool waiting_known;
     ol_map lists_in_use; // the addresses of the lists of each class in `classes_seen`
@@ -50,6 +51,17 @@ static ol_attachments *attachments_of(ol_model *model)
     return model->attachments = state;
 }
 
+static void file_under_class(ol_model *model, ol_category *category)
+{
+    ol_attachments *state = model->attachments;
+    void **on_class =
+        ol_map_slot(model->arena, &state->on_class, category->cls ? category->cls->address : 0);
+    *on_class = *on_class ? *on_class : OL_NEW(model->arena, ol_category_list);
+    OL_PUSH(model->arena, *(ol_category_list *)*on_class, category);
+    if (category->cls && category->cls->is_stub)
+        OL_PUSH(model->arena, state->on_stubs, category);
+}
+
 ol_category_list ol_categories_in(ol_model *model, ol_image_list images)
 {
     ol_arena *arena = model->arena;
@@ -69,10 +81,7 @@ ol_category_list ol_categories_in(ol_model *model, ol_image_list images)
             OL_EACH (category, lists[i]) {
                 category->position = state->of_image[category->image->index]->count;
                 OL_PUSH(arena, *state->of_image[category->image->index], category);
-                void **on_class = ol_map_slot(arena, &state->on_class,
-                                              category->cls ? category->cls->address : 0);
-                *on_class = *on_class ? *on_class : OL_NEW(arena, ol_category_list);
-                OL_PUSH(arena, *(ol_category_list *)*on_class, category);
+                file_under_class(model, category);
             }
     }
     ol_category_list all = {0};
@@ -223,9 +232,34 @@ static int compare_attachment(const void *first, const void *second)
                                 : OL_COMPARE(a->position, b->position);
 }
 
+static bool has_list_among(ol_model *model, const ol_category *category, ol_addresses lists)
+{
+    for (ol_list_kind kind = OL_METHODS; kind <= OL_PROTOCOLS; kind++)
+        for (int for_metaclass = 0; for_metaclass < 2; for_metaclass++) {
+            ol_addr own = ol_category_members(model, category, kind, for_metaclass);
+            OL_EACH (list, lists)
+                if (own && list == own)
+                    return true;
+        }
+    return false;
+}
+
+// Without the table of remapped classes, only a category's lists show what its stub has become.
+static void claim_stub_categories(ol_model *model, const ol_class *cls)
+{
+    const ol_addresses *lists = cls->is_swift && cls->rw ? lists_of(model, cls) : NULL;
+    OL_EACH (category, model->attachments->on_stubs)
+        if (lists && category->cls->is_stub && has_list_among(model, category, *lists)) {
+            category->cls = (ol_class *)cls;
+            category->class_name = cls->name;
+            file_under_class(model, category);
+        }
+}
+
 ol_category_list ol_categories_on(ol_model *model, const ol_class *cls)
 {
     ol_categories_in(model, images_extending(model, cls));
+    claim_stub_categories(model, cls);
     ol_category_list *found = ol_map_get(&model->attachments->on_class, cls->address);
     if (!found)
         return (ol_category_list){0};

@@ -44,15 +44,24 @@ ol_class_list *ol_nonlazy_classes_of_images(ol_model *model, ol_image_list image
 
 ol_class_list ol_classes_of_images(ol_model *model, ol_image_list images)
 {
-    OL_EACH (image, images)
+    OL_EACH (image, images) {
         ol_want_section(model, image, "__objc_nlclslist");
+        ol_want_section(model, image, "__objc_stublist");
+    }
     ol_class_list *classes = read_section_classes(model, images, "__objc_classlist"), all = {0};
     ol_nonlazy_classes_of_images(model, images);
-    for (size_t i = 0; i < images.count; i++)
+    ol_class_list *from_stubs = read_section_classes(model, images, "__objc_stublist");
+    for (size_t i = 0; i < images.count; i++) {
         OL_EACH (cls, classes[i]) {
             cls->image = cls->image ? cls->image : images.items[i];
             OL_PUSH(model->arena, all, cls);
         }
+        // Wherever Swift has put the class that it made from a stub, it is the stub's image's.
+        OL_EACH (cls, from_stubs[i]) {
+            cls->image = images.items[i];
+            OL_PUSH(model->arena, all, cls);
+        }
+    }
     return all;
 }
 
@@ -128,12 +137,19 @@ static ol_addresses linked_classes(ol_model *model, ol_class_list from, const bo
 {
     ol_rw_layout layout = model->runtime->generation->rw;
     ol_addresses linked = {0};
-    OL_EACH (cls, from)
+    ol_map parents = {0};
+    OL_EACH (cls, from) {
         if (ol_class_is_realized(cls) && !cls->fault) {
             follow_link(model, cls, layout.first_subclass, cls->address, is_listed, &linked);
             follow_link(model, cls, layout.next_sibling, cls->superclass_pointer, is_listed,
                         &linked);
         }
+        // Siblings lead only to older classes. The newest hangs from the superclass.
+        const ol_class *parent = cls->superclass;
+        if (parent && parent->image && !is_listed[parent->image->index] &&
+            ol_class_is_realized(parent) && ol_map_add(model->arena, &parents, parent->address))
+            follow_link(model, parent, layout.first_subclass, parent->address, is_listed, &linked);
+    }
     return linked;
 }
 
