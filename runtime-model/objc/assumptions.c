@@ -24,16 +24,31 @@ static ol_assumption test_ro_or_ext(ol_model *model, const ol_class *root)
     return (ol_assumption){name, OL_ASSUMPTION_HOLDS, NULL};
 }
 
-// The root metaclass is a subclass of the root class, so the root always has one to try.
+static ol_addr pointer_at(ol_model *model, ol_addr address)
+{
+    uint64_t pointer;
+    ol_read_u64(model->reader, address, &pointer);
+    return ol_strip(model->runtime, pointer);
+}
+
+static bool is_nil_or_subclass(ol_model *model, ol_addr cls, const ol_class *parent)
+{
+    return !cls || pointer_at(model, cls + OL_CLASS_SUPERCLASS) == parent->address;
+}
+
+// The root metaclass is a subclass of the root class, so the root always has one to try. A field
+// that held the isa would pass for that link, but not for the metaclass's own two.
 static ol_assumption test_links(ol_model *model, const ol_class *root)
 {
     const char *name = "subclass links";
     if (!root || !root->rw || !root->metaclass || !root->metaclass->rw)
         return (ol_assumption){name, OL_ASSUMPTION_UNTESTED, NOT_YET};
-    uint64_t child, parent;
-    ol_read_u64(model->reader, root->rw + model->runtime->generation->rw.first_subclass, &child);
-    ol_read_u64(model->reader, ol_strip(model->runtime, child) + OL_CLASS_SUPERCLASS, &parent);
-    if (ol_strip(model->runtime, parent) == root->address)
+    ol_rw_layout layout = model->runtime->generation->rw;
+    const ol_class *meta = root->metaclass;
+    ol_addr child = pointer_at(model, root->rw + layout.first_subclass);
+    if (child && is_nil_or_subclass(model, child, root) &&
+        is_nil_or_subclass(model, pointer_at(model, meta->rw + layout.first_subclass), meta) &&
+        is_nil_or_subclass(model, pointer_at(model, meta->rw + layout.next_sibling), root))
         return (ol_assumption){name, OL_ASSUMPTION_HOLDS, NULL};
     return (ol_assumption){
         name, OL_ASSUMPTION_FAILS,
@@ -75,9 +90,15 @@ ol_assumptions ol_test_assumptions(ol_model *model)
     OL_PUSH(arena, all,
             verdict(model, "list of images", ol_read_headers(model).known,
                     "a delay-init library with only categories is taken to be unopened"));
-    for (size_t i = 0; i < OL_COUNT(tables); i++)
-        OL_PUSH(arena, all,
-                verdict(model, tables[i].name, ol_read_table(model, tables[i].kind).known,
-                        tables[i].consequence));
+    for (size_t i = 0; i < OL_COUNT(tables); i++) {
+        if (tables[i].kind == OL_TABLE_SWIZZLED_METHODS &&
+            model->runtime->generation->lacks_relative_methods)
+            continue;
+        ol_table table = ol_read_table(model, tables[i].kind);
+        ol_assumption tried = verdict(model, tables[i].name, table.known, tables[i].consequence);
+        if (table.known && !table.buckets.count)
+            tried.detail = "it is empty, so no entry was tried";
+        OL_PUSH(arena, all, tried);
+    }
     return all;
 }

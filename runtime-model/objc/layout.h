@@ -57,6 +57,7 @@ typedef struct {
     ol_rw_layout rw;
     ol_rw_ext_layout rw_ext;
     uint8_t header_rw; // where a header_info has its link to the next
+    bool lacks_relative_methods;
 } ol_generation;
 
 // Newest first.
