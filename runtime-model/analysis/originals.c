@@ -84,11 +84,17 @@ static const char *category_in_symbol(ol_model *model, const ol_definition *defi
     return parts.category ? parts.category : "";
 }
 
+// A linker folds a category into its class, or several into one that is named "Red|Green".
+static bool may_be_merged(const ol_category *category)
+{
+    return !category || (category->name && strchr(category->name, '|'));
+}
+
 static ol_addr original_by_symbol(ol_model *model, const ol_definition *definition)
 {
     const ol_category *category = definition->origin.category;
     const char *named = category_in_symbol(model, definition, definition->imp);
-    if (named && (!category || strcmp(named, category->name) == 0) &&
+    if (named && (may_be_merged(category) || strcmp(named, category->name) == 0) &&
         ol_image_at(model, definition->imp) == definition->origin.image)
         return definition->imp;
     ol_method_parts parts = parts_of(model->arena, definition, category ? category->name : NULL);
@@ -116,11 +122,10 @@ ol_addr ol_original_imp(ol_model *model, const ol_definition *definition)
 
 const char *ol_category_of(ol_model *model, const ol_definition *definition)
 {
-    if (definition->origin.category)
-        return definition->origin.category->name;
-    ol_addr original = ol_original_imp(model, definition);
+    const ol_category *category = definition->origin.category;
+    ol_addr original = may_be_merged(category) ? ol_original_imp(model, definition) : 0;
     const char *merged = original ? category_in_symbol(model, definition, original) : NULL;
-    return merged && *merged ? merged : NULL;
+    return merged && *merged ? merged : category ? category->name : NULL;
 }
 
 const char *ol_definition_name(ol_model *model, const ol_definition *definition)
