@@ -31,6 +31,12 @@ static _Noreturn void fail_to_choose(ol_arena *arena, qualified wanted, size_t f
     ol_fail(arena, "%s is not in %s; there is %s", wanted.name, wanted.image, all);
 }
 
+// Not finding something proves nothing where memory or a library is missing.
+static const char *unless_unread(const ol_model *model)
+{
+    return model->problems.count ? " among those that can be read" : "";
+}
+
 static const ol_class *class_at_address(ol_request *request, const char *operand)
 {
     ol_model *model = ol_request_model(request);
@@ -87,8 +93,7 @@ const ol_class *ol_class_operand(ol_request *request, const char *operand)
     OL_EACH (cls, all)
         if (cls->name)
             OL_PUSH(arena, choices, cls->name);
-    ol_fail(arena, "no class is named %s%s%s", wanted.name,
-            model->problems.count ? " among those that can be read" : "",
+    ol_fail(arena, "no class is named %s%s%s", wanted.name, unless_unread(model),
             ol_did_you_mean(arena, wanted.name, choices));
 }
 
@@ -133,8 +138,8 @@ const ol_load *ol_load_operand(ol_request *request, const char *operand)
     if (choices.count)
         fail_to_choose(arena, wanted, fitting.count, choices);
     if (of_categories.count)
-        ol_fail(arena, "%s has no +load of its own; there is %s", wanted.name,
-                ol_join(arena, of_categories, " and "));
-    ol_fail(arena, "no +load belongs to %s%s", wanted.name,
+        ol_fail(arena, "%s has no +load of its own%s; there is %s", wanted.name,
+                unless_unread(model), ol_join(arena, of_categories, " and "));
+    ol_fail(arena, "no +load belongs to %s%s%s", wanted.name, unless_unread(model),
             ol_did_you_mean(arena, wanted.name, labels));
 }

@@ -5,10 +5,12 @@
 #include "subject.h"
 #include "suggest.h"
 
+enum { PROBLEMS_SHOWN = 10 };
+
 typedef struct {
     const ol_snapshot *old, *new;
     ol_change_list changes;
-    ol_strings not_compared;
+    ol_strings not_compared, incomplete;
     ol_omitted omitted;
 } comparison;
 
@@ -79,6 +81,24 @@ static void note_gaps(ol_arena *arena, const ol_snapshot *side, comparison *resu
     }
 }
 
+// What one side could not read shows up as changes. The request's own problems are shown anyway.
+static void note_problems(ol_request *request, comparison *result)
+{
+    ol_arena *arena = request->arena;
+    ol_map said = {0};
+    if (request->model)
+        OL_EACH (problem, request->model->problems)
+            *ol_map_slot_named(arena, &said, problem.message) = &said;
+    const ol_snapshot *sides[] = {result->old, result->new};
+    for (size_t i = 0; i < OL_COUNT(sides); i++)
+        OL_EACH (message, sides[i]->problems)
+            if (!ol_map_get_named(&said, message)) {
+                *ol_map_slot_named(arena, &said, message) = &said;
+                OL_PUSH(arena, result->incomplete,
+                        ol_format(arena, "%s: %s", sides[i]->source, message));
+            }
+}
+
 static void select_changes(ol_request *request, unsigned kinds, ol_change_list all,
                            comparison *result)
 {
@@ -137,6 +157,7 @@ static void *answer(ol_request *request)
     note_gaps(request->arena, result->old, result);
     if (request->operands.count == 2)
         note_gaps(request->arena, result->new, result);
+    note_problems(request, result);
     select_changes(request, kinds, ol_compare_snapshots(request->arena, result->old, result->new),
                    result);
     request->status = result->changes.count ? OL_FOUND_SOMETHING : OL_SUCCESS;
@@ -190,6 +211,11 @@ static void print_text(ol_request *request, const void *answer, ol_text *out)
     ol_print_grid(out, &grid);
     OL_EACH (gap, result->not_compared)
         ol_paragraph(out, OL_DIM, 0, "not compared: %s", gap);
+    for (size_t i = 0; i < result->incomplete.count && i < PROBLEMS_SHOWN; i++)
+        ol_paragraph(out, OL_YELLOW, 0, "incomplete: %s", result->incomplete.items[i]);
+    if (result->incomplete.count > PROBLEMS_SHOWN)
+        ol_paragraph(out, OL_YELLOW, 0, "incomplete: %zu more, which --json shows",
+                     result->incomplete.count - PROBLEMS_SHOWN);
 }
 
 static void print_json(ol_request *request, const void *answer, ol_json *json)
@@ -213,6 +239,7 @@ static void print_json(ol_request *request, const void *answer, ol_json *json)
     }
     ol_json_end_array(json);
     ol_json_strings(json, "not_compared", result->not_compared);
+    ol_json_strings(json, "incomplete", result->incomplete);
     ol_json_omitted(json, "changes", result->omitted);
 }
 

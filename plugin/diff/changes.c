@@ -23,12 +23,33 @@ static bool covers_name(ol_arena *arena, const ol_snapshot *snapshot, const ol_s
             ol_shows_subject(arena, &filter, parts.class_name, parts.category));
 }
 
-static bool covers(ol_arena *arena, const ol_snapshot *snapshot, const ol_snapshot_row *row)
+static ol_map images_in(ol_arena *arena, const ol_snapshot *snapshot)
+{
+    ol_map images = {0};
+    const ol_snapshot_table *tables[] = {&snapshot->loads, &snapshot->classes};
+    for (size_t i = 0; i < OL_COUNT(tables) && snapshot->image_patterns.count; i++)
+        OL_EACH (row, tables[i]->rows)
+            if (row.image)
+                *ol_map_slot_named(arena, &images, row.image) = (void *)row.image;
+    return images;
+}
+
+// Rows have no paths, so a pattern such as "*/Frameworks/*" is known only by the images it kept.
+static bool covers_image(ol_arena *arena, const char *pattern, const ol_map *kept,
+                         const char *image)
+{
+    const char *file = ol_base_name(pattern);
+    return file != pattern && strpbrk(file, "*?[") ? ol_map_get_named(kept, image) != NULL
+                                                   : ol_file_is_named(arena, image, file);
+}
+
+static bool covers(ol_arena *arena, const ol_snapshot *snapshot, const ol_map *images,
+                   const ol_snapshot_row *row)
 {
     bool has_image =
         !snapshot->image_patterns.count && (snapshot->has_system_images || !row->is_system);
     OL_EACH (pattern, snapshot->image_patterns)
-        has_image |= row->image && ol_file_is_named(arena, row->image, ol_base_name(pattern));
+        has_image |= row->image && covers_image(arena, pattern, images, row->image);
     return has_image && covers_name(arena, snapshot, row);
 }
 
@@ -36,8 +57,9 @@ static row_list covered_rows(ol_arena *arena, const ol_snapshot_table *table,
                              const ol_snapshot *other)
 {
     row_list rows = {0};
+    ol_map images = images_in(arena, other);
     for (size_t i = 0; i < table->rows.count; i++)
-        if (covers(arena, other, &table->rows.items[i]))
+        if (covers(arena, other, &images, &table->rows.items[i]))
             OL_PUSH(arena, rows, &table->rows.items[i]);
     return rows;
 }

@@ -106,6 +106,10 @@ ol_snapshot *ol_parse_saved(ol_arena *arena, const char *source, const char *byt
         !(snapshot->loads.is_present || snapshot->classes.is_present))
         ol_fail(arena, "%s is not the output of 'objcload list --json'", source);
     read_filters(arena, root, snapshot);
+    const json_t *problems = json_object_get(root, "problems");
+    for (size_t i = 0; i < json_array_size(problems); i++)
+        if (string_in(json_array_get(problems, i), "message"))
+            OL_PUSH(arena, snapshot->problems, string_in(json_array_get(problems, i), "message"));
     return snapshot;
 }
 

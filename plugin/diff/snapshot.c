@@ -33,6 +33,8 @@ ol_snapshot *ol_take_snapshot(ol_arena *arena, ol_request *request, ol_model *mo
                      .state = ol_load_state_names[load->state],
                      .is_system = load->image->is_system,
                      .is_approximate = load->is_approximate});
+    OL_EACH (problem, model->problems)
+        OL_PUSH(arena, snapshot->problems, copy(arena, problem.message));
     if (!classes)
         return snapshot;
     OL_RESERVE(arena, snapshot->classes.rows, classes->count);

@@ -22,7 +22,8 @@ typedef struct ol_snapshot {
     // Which images it covers.
     ol_strings image_patterns;
     bool has_system_images;
-    const char *glob; // that all its rows match, or NULL
+    const char *glob;    // that all its rows match, or NULL
+    ol_strings problems; // what could not be read when it was taken
     ol_snapshot_table loads, classes;
 } ol_snapshot;
 
