@@ -1,0 +1,16 @@
+#include "garage.h"
+
+@implementation Vehicle
++ (void)load
+{
+    TRACE();
+}
+- (void)start
+{
+    TRACE();
+}
+- (void)honk
+{
+    TRACE();
+}
+@end
