@@ -169,11 +169,11 @@ static const char *place_text(ol_arena *arena, const ol_snapshot_row *follows)
     return follows ? ol_format(arena, "after %s", follows->name) : "first";
 }
 
-static const char *describe(ol_arena *arena, ol_change change)
+static const char *describe(ol_arena *arena, ol_change change, const ol_snapshot_row *row)
 {
     switch (change.kind) {
     case OL_LOAD_ADDED:
-        return ol_format(arena, "%s, %s", change.after->state, place_text(arena, change.follows));
+        return ol_format(arena, "%s, %s", row->state, place_text(arena, change.follows));
     case OL_LOAD_MOVED:
         return ol_format(arena, "now %s; was %s", place_text(arena, change.follows),
                          place_text(arena, change.followed));
@@ -202,7 +202,7 @@ static void print_text(ol_request *request, const void *answer, ol_text *out)
         counts[change.kind]++;
         OL_ROW(request->arena, grid, {ol_change_kind_names[change.kind], styles[change.kind]},
                {row->name, OL_PLAIN}, {row->image, OL_PLAIN},
-               {describe(request->arena, change), OL_DIM});
+               {describe(request->arena, change, row), OL_DIM});
     }
     ol_paragraph(out, OL_BOLD, 0, "from %s (%s) to %s (%s)", result->old->source,
                  result->old->phase, result->new->source, result->new->phase);

@@ -97,12 +97,12 @@ ol_snapshot *ol_parse_saved(ol_arena *arena, const char *source, const char *byt
     snapshot->source = source;
     snapshot->phase = string_in(root, "phase");
     double schema = json_number_value(json_object_get(root, "schema"));
-    if (schema > SCHEMA)
+    if (schema > (double)SCHEMA)
         ol_fail(arena, "%s has schema %g, from a newer objcload; this one reads schema %d", source,
                 schema, SCHEMA);
     read_table(arena, snapshot, root, "loads", &snapshot->loads);
     read_table(arena, snapshot, root, "classes", &snapshot->classes);
-    if (schema != SCHEMA || !snapshot->phase ||
+    if (schema != (double)SCHEMA || !snapshot->phase ||
         !(snapshot->loads.is_present || snapshot->classes.is_present))
         ol_fail(arena, "%s is not the output of 'objcload list --json'", source);
     read_filters(arena, root, snapshot);
