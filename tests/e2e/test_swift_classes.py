@@ -49,6 +49,7 @@ def stops(app):
             lldb.run_to(stop)
             found[stop] = {each: lldb.run(f"objcload {each} --json") for each in COMMANDS}
             found[stop]["text"] = lldb.output("objcload list")
+        found["output"] = lldb.program_output()
         listed = lldb.output("image dump symtab app")
         for symbol in "stubbed", "generic", "greet":
             found[f"&{symbol}"] = hex(
@@ -103,4 +104,5 @@ def test_a_lazily_named_class_is_listed_before_and_after_it_is_named(stops):
     rows = swift_rows(stops["dlopen"]["list"].json)
     (row,) = (row for row in rows.values() if row["address"] == stops["&generic"])
     assert row.get("mangled_name", row["name"]) == "_TtGC4Main3BoxSi_"
-    assert "Main.Listed" in rows
+    # From objc4-838 on, objc_copyClassList has Swift expand the second stub too.
+    assert ("Main.Listed" in rows) == (stops["output"].count("expand_stub") == 2)

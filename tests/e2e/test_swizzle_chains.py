@@ -131,7 +131,10 @@ def test_the_chain_is_the_way_that_the_message_went(run):
     assert len(run.ran["-[Door twice]"]) == 3
     for message in run.imps.keys() - {"-[Door function]"}:
         answer, ran = run.answers[message], run.ran[message]
-        assert (answer["imp"], answer["problems"]) == (run.imps[message], [])
+        assert answer["imp"] == run.imps[message]
+        for problem in answer["problems"]:  # NSObject's own lists may be relative
+            assert not runtimes.has_local_symbols()
+            assert "swizzled relative methods" in problem["message"]
         assert column(answer["chain"], "imp") == [run.address[name] for name in ran]
         assert column(answer["chain"], "symbol") == ran
         assert set(column(answer["chain"], "image")) == {"app"}
