@@ -1,4 +1,5 @@
 // Registers the commands with LLDB, and passes each call on to the C core.
+#include "complete.h"
 #include "lldb/debugger_host.h"
 
 using namespace lldb;
@@ -26,6 +27,13 @@ public:
         return true;
     }
 
+    std::string complete(SBDebugger debugger, const char *const *words)
+    {
+        DebuggerHost host(*session_, debugger, debugger.GetSelectedTarget());
+        ol_complete(command_, words, &host);
+        return host.output;
+    }
+
 private:
     const ol_command *command_;
     std::shared_ptr<Session> session_;
@@ -38,17 +46,12 @@ bool is_registered(SBCommandInterpreter &interpreter)
     return resolved.Succeeded();
 }
 
-} // namespace
+// Offers a command to the Python loader, which is to release it whether it takes it or not.
+using Adopt = bool (*)(void *command, const char *name, const char *summary, const char *help,
+                       bool repeats);
 
-#define EXPORTED __attribute__((visibility("default")))
-
-namespace lldb
-{
-
-// What `plugin load` calls. Xcode may read ~/.lldbinit more than once.
-EXPORTED bool PluginInitialize(SBDebugger debugger);
-
-bool PluginInitialize(SBDebugger debugger)
+// Xcode may read ~/.lldbinit more than once.
+bool register_commands(SBDebugger debugger, Adopt adopt)
 {
     SBCommandInterpreter interpreter = debugger.GetCommandInterpreter();
     if (is_registered(interpreter))
@@ -64,6 +67,11 @@ bool PluginInitialize(SBDebugger debugger)
         ol_command_description about = ol_describe_command(command);
         Output help;
         ol_print_command_details(command, &help);
+        // A Python command cannot set its own syntax line.
+        std::string with_usage = std::string("\nUsage: ") + about.syntax + "\n" + help.output;
+        if (adopt && adopt(new Command(command, session), about.name, about.summary,
+                           with_usage.c_str(), about.repeats))
+            continue;
         group
             .AddCommand(about.name, new Command(command, session), about.summary, about.syntax,
                         about.repeats ? nullptr : "")
@@ -72,10 +80,47 @@ bool PluginInitialize(SBDebugger debugger)
     return group.IsValid();
 }
 
+} // namespace
+
+#define EXPORTED __attribute__((visibility("default")))
+
+namespace lldb
+{
+
+// What `plugin load` calls.
+EXPORTED bool PluginInitialize(SBDebugger debugger);
+
+bool PluginInitialize(SBDebugger debugger)
+{
+    return register_commands(debugger, nullptr);
+}
+
 } // namespace lldb
 
-// What the Python loader calls.
-extern "C" EXPORTED bool objcload_register(int debugger_id)
+// What the Python loader calls. A `debugger` is an ID.
+extern "C" {
+
+EXPORTED bool objcload_register(int debugger, Adopt adopt)
 {
-    return PluginInitialize(SBDebugger::FindDebuggerWithID(debugger_id));
+    return register_commands(SBDebugger::FindDebuggerWithID(debugger), adopt);
+}
+
+EXPORTED void objcload_execute(void *command, int debugger, char **words,
+                               SBCommandReturnObject *result)
+{
+    SBDebugger owner = SBDebugger::FindDebuggerWithID(debugger);
+    static_cast<Command *>(command)->DoExecute(owner, words, *result);
+}
+
+EXPORTED void objcload_complete(void *command, int debugger, const char *const *words,
+                                void (*receive)(const char *lines))
+{
+    SBDebugger owner = SBDebugger::FindDebuggerWithID(debugger);
+    receive(static_cast<Command *>(command)->complete(owner, words).c_str());
+}
+
+EXPORTED void objcload_release(void *command)
+{
+    delete static_cast<Command *>(command);
+}
 }
