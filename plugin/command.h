@@ -36,7 +36,7 @@ struct ol_command {
     size_t least_operands, most_operands;
     bool has_image_filter; // takes --image and --all
     bool needs_debugger;   // cannot answer from files
-    bool repeats;
+    bool resumes;          // the process; an empty line at the prompt repeats such a command
 
     // Builds the answer once, or calls ol_fail(). The other two only render it.
     void *(*answer)(ol_request *request);

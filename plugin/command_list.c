@@ -29,5 +29,5 @@ const ol_command *ol_command_at(size_t index)
 ol_command_description ol_describe_command(const ol_command *command)
 {
     return (ol_command_description){command->name, command->summary, command->syntax,
-                                    command->repeats};
+                                    command->resumes};
 }

@@ -1,5 +1,6 @@
 #include "filter.h"
 
+#include "analysis/schedule.h"
 #include "suggest.h"
 
 #include <fnmatch.h>
@@ -53,6 +54,7 @@ ol_filter ol_filter_of_model(ol_model *model, ol_strings patterns, bool with_sys
         if (filter.shows[image->index])
             OL_PUSH(model->arena, filter.images, image);
     }
+    ol_focus_schedule(model, filter.shows);
     return filter;
 }
 
@@ -96,6 +98,7 @@ void ol_print_summary(ol_text *out, const char *title, const size_t *counts,
 {
     ol_arena *arena = out->buffer->arena;
     ol_strings states = {0}, parts = {0};
+    const char *at_most = omitted.is_upper_bound ? "up to " : "";
     for (size_t i = 0; i < kinds; i++)
         if (counts[i])
             OL_PUSH(arena, states,
@@ -103,10 +106,11 @@ void ol_print_summary(ol_text *out, const char *title, const size_t *counts,
     OL_PUSH(arena, parts, states.count ? ol_join(arena, states, ", ") : "none");
     if (omitted.by_filters)
         OL_PUSH(arena, parts,
-                ol_format(arena, "%s filtered out", ol_number_text(arena, omitted.by_filters)));
+                ol_format(arena, "%s%s filtered out", at_most,
+                          ol_number_text(arena, omitted.by_filters)));
     if (omitted.in_system_images)
         OL_PUSH(arena, parts,
-                ol_format(arena, "%s more in system images (--all)",
+                ol_format(arena, "%s%s more in system images (--all)", at_most,
                           ol_number_text(arena, omitted.in_system_images)));
     ol_put(out, OL_BOLD, title);
     ol_paragraph(out, OL_PLAIN, out->column + 2, "%s", ol_join(arena, parts, "; "));

@@ -44,6 +44,7 @@ bool ol_file_is_named(ol_arena *arena, const char *file_name, const char *patter
 // How many rows the filters left out.
 typedef struct {
     size_t in_system_images, by_filters;
+    bool is_upper_bound; // some were counted without being read
 } ol_omitted;
 
 // Counts rows that were left out for being in an image that is not shown.

@@ -38,6 +38,9 @@ struct ol_host {
     // A command ends with one call to either. The text is safe to send to a terminal.
     void (*print)(ol_host *, const char *text);
     void (*print_error)(ol_host *, const char *message);
+    // Optional, for a command that takes long: a line to show at once, and whether to give up.
+    void (*print_progress)(ol_host *, const char *line);
+    bool (*is_cancelled)(ol_host *);
 };
 
 typedef enum { OL_SUCCESS, OL_FOUND_SOMETHING, OL_ERROR } ol_status;

@@ -71,6 +71,7 @@ static const ol_class *class_at_address(ol_request *request, const char *operand
 
 const ol_class *ol_class_operand(ol_request *request, const char *operand)
 {
+    ol_focus_on_app(ol_request_model(request));
     if (ol_starts_with(operand, "0x"))
         return class_at_address(request, operand);
     ol_arena *arena = request->arena;
@@ -115,11 +116,23 @@ static qualified parse_load(ol_arena *arena, const char *operand)
     return wanted;
 }
 
+// Most questions are about the app's own loads, and those cost far less to read than the system's.
+static void focus_on_load(ol_model *model, const char *label)
+{
+    if (!model->schedule)
+        ol_focus_on_app(model);
+    OL_EACH (load, ol_schedule_of(model)->order)
+        if (!load->image->is_system && strcmp(ol_load_label(model->arena, load), label) == 0)
+            return;
+    ol_focus_schedule(model, NULL);
+}
+
 const ol_load *ol_load_operand(ol_request *request, const char *operand)
 {
     ol_arena *arena = request->arena;
     ol_model *model = ol_request_model(request);
     qualified wanted = parse_load(arena, operand);
+    focus_on_load(model, wanted.name);
     ol_load_list fitting = {0};
     ol_strings choices = {0}, labels = {0}, of_categories = {0};
     OL_EACH (load, ol_schedule_of(model)->order) {

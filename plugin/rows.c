@@ -61,9 +61,10 @@ void ol_json_class_members(ol_request *request, const ol_class *cls, ol_json *js
     ol_json_address(json, "address", ol_shown_address(request, cls->address));
     ol_json_string(json, "image", ol_image_name(cls->image));
     ol_json_string(json, "superclass", cls->superclass ? cls->superclass->name : NULL);
-    ol_json_string(json, "state", ol_class_state_names[ol_state_of_class(request->model, cls)]);
-    if (cls->fault)
-        ol_json_string(json, "reason", cls->fault);
+    ol_class_state state = ol_state_of_class(request->model, cls);
+    ol_json_string(json, "state", ol_class_state_names[state]);
+    if (state == OL_CLASS_UNKNOWN)
+        ol_json_string(json, "reason", ol_why_class_is_unknown(cls));
     ol_json_bool(json, "lazy", cls->image && !cls->is_nonlazy);
     ol_json_address(json, "ro", ol_shown_address(request, cls->ro));
     ol_json_address(json, "rw", cls->rw);

@@ -1,8 +1,11 @@
 // Takes a command from its words to its output, and a breakpoint to its hook.
+#include "base/clock.h"
 #include "drive/hit.h"
 #include "help.h"
 #include "options.h"
 #include "output/file.h"
+
+#include <stdio.h>
 
 enum { SCHEMA = 1, PROBLEMS_SHOWN = 10, HELP_WIDTH = 79 };
 
@@ -11,6 +14,7 @@ typedef struct {
     const char *const *words;
     ol_buffer output;
     const char *error;
+    uint64_t started_at, seconds_shown;
 } job;
 
 static ol_text text_for(job *work, bool is_terminal)
@@ -59,6 +63,23 @@ static void print_text(job *work, const void *answer, bool is_terminal)
     }
 }
 
+static void pulse(void *context)
+{
+    job *work = context;
+    ol_host *host = work->request.host;
+    if (host->is_cancelled && host->is_cancelled(host))
+        ol_fail(work->request.arena, "interrupted");
+    uint64_t seconds = (ol_now() - work->started_at) / 1000000000;
+    if (seconds == work->seconds_shown || !host->print_progress)
+        return;
+    work->seconds_shown = seconds;
+    char line[128];
+    const ol_model *model = work->request.model;
+    snprintf(line, sizeof line, "objcload: %" PRIu64 " s, %zu MB read so far; Ctrl-C stops it\n",
+             seconds, model ? ol_bytes_read(model->reader) / 1000000 : 0);
+    host->print_progress(host, line);
+}
+
 static void carry_out(void *context)
 {
     job *work = context;
@@ -71,6 +92,9 @@ static void carry_out(void *context)
         ol_print_help(request->arena, request->command, &out);
         return;
     }
+    work->started_at = ol_now();
+    if (!request->command->resumes) // the time would be the target's
+        ol_arena_watch(request->arena, pulse, work);
     const char *path = ol_value(request, "output");
     const void *answer = request->command->answer(request);
     if (ol_given(request, "json"))
@@ -102,8 +126,11 @@ static ol_status run(void (*step)(void *), const ol_command *command, const char
                      ol_host *host)
 {
     ol_arena *arena = ol_arena_create();
-    job work = {{.arena = arena, .host = host, .command = command}, words, {.arena = arena}, NULL};
+    job work = {
+        {.arena = arena, .host = host, .command = command}, words, {.arena = arena}, NULL, 0, 0};
     work.error = arena ? ol_try(arena, step, &work) : "";
+    if (arena)
+        ol_arena_watch(arena, NULL, NULL);
     if (!work.error)
         host->print(host, work.output.bytes.items);
     else if (arena && !ol_try(arena, escape_error, &work))

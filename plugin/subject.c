@@ -4,6 +4,7 @@
 #include "files/files.h"
 #include "objc/runtime.h"
 #include "output/file.h"
+#include "session.h"
 
 #define CODE_ADDRESS_MASK 0x00007fffffffffffU
 
@@ -52,7 +53,7 @@ static ol_model *model_of_process(ol_request *request)
     const ol_host *host = request->host;
     if (ol_given(request, "arch"))
         ol_fail(request->arena, "--arch chooses a slice of a file, so it needs --file");
-    ol_model *process = ol_model_create(request->arena, host->process);
+    ol_model *process = ol_model_of_host(request->arena, request->host);
     if (!is_still_in_dyld(process))
         return process;
     if (!host->executable || !*host->executable)

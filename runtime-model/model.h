@@ -17,9 +17,11 @@ typedef struct {
     ol_reader *reader;
     OL_VECTOR(ol_problem) problems;
     ol_map problem_messages;
+    const bool *focus; // see ol_focus_schedule()
 
     // Use the function of the same name, such as ol_images_of().
     struct ol_images *images;
+    struct ol_twin *twins;
     struct ol_runtime *runtime;
     struct ol_classes *classes;
     struct ol_swizzles *swizzles;

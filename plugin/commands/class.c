@@ -121,6 +121,11 @@ static void *answer(ol_request *request)
     ol_class_report *report = OL_NEW(request->arena, ol_class_report);
     report->cls = ol_class_operand(request, ol_operand(request, 0));
     ol_model *model = request->model;
+    const char *library = ol_absent_library_of(model, report->cls);
+    if (library)
+        ol_fail(request->arena,
+                "%s is in %s, which is not on disk; 'objcload categories %s' shows what extends it",
+                report->cls->name, ol_base_name(library), report->cls->name);
     ol_class *cls = (ol_class *)report->cls;
     ol_want_methods_of(model, (ol_class_list){&cls, 1, 1});
     read_half(model, false, report);

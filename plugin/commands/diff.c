@@ -108,8 +108,7 @@ static void select_changes(ol_request *request, unsigned kinds, ol_change_list a
         const ol_snapshot_row *row = change.after ? change.after : change.before;
         bool is_shown = !patterns.count && (!row->is_system || ol_given(request, "all"));
         OL_EACH (pattern, patterns)
-            is_shown |=
-                row->image && ol_file_is_named(request->arena, row->image, ol_base_name(pattern));
+            is_shown |= row->image && ol_file_is_named(request->arena, row->image, pattern);
         if (is_shown && kinds & 1U << change.kind)
             OL_PUSH(request->arena, result->changes, change);
         else
@@ -129,7 +128,7 @@ static void select_changes(ol_request *request, unsigned kinds, ol_change_list a
     OL_EACH (pattern, patterns) {
         bool is_known = false;
         OL_EACH (image, images)
-            is_known |= ol_file_is_named(request->arena, image, ol_base_name(pattern));
+            is_known |= ol_file_is_named(request->arena, image, pattern);
         if (!is_known)
             ol_fail(request->arena, "neither side has a class or +load in an image named %s%s",
                     pattern, ol_did_you_mean(request->arena, pattern, images));
@@ -139,6 +138,11 @@ static void select_changes(ol_request *request, unsigned kinds, ol_change_list a
 static void *answer(ol_request *request)
 {
     unsigned kinds = parse_kinds(request);
+    ol_strings patterns = ol_values(request, "image");
+    OL_EACH (pattern, patterns)
+        if (strchr(pattern, '/'))
+            ol_fail(request->arena,
+                    "a saved list has no paths, so give --image a file's name, not %s", pattern);
     if (request->operands.count == 2 && ol_given(request, "file"))
         ol_fail(request->arena, "--file and a second argument both name the new side; give one");
     comparison *result = OL_NEW(request->arena, comparison);

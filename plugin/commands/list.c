@@ -32,13 +32,20 @@ static states parse_states(ol_request *request)
 static void select_loads(ol_request *request, unsigned kept, ol_listing *listing)
 {
     const ol_filter *filter = &listing->filter;
-    OL_EACH (load, ol_schedule_of(request->model)->order) {
+    const ol_schedule *schedule = ol_schedule_of(request->model);
+    OL_EACH (image, ol_images_of(request->model)->all)
+        if (!schedule->loads->is_examined[image->index]) {
+            ol_omit_image_rows(filter, ol_nonlazy_count(image), &listing->omitted_loads);
+            listing->omitted_loads.is_upper_bound = true;
+        }
+    OL_EACH (load, schedule->order) {
         bool has_name = ol_shows_name(filter, load->name) ||
                         ol_shows_subject(request->arena, filter, load->class_name,
                                          load->category ? load->category->name : NULL);
         bool is_running = load->state == OL_LOAD_RUNNING;
         if (!ol_shows_image(filter, load->image) && !(is_running && filter->hides_system))
-            ol_omit_image_rows(filter, 1, &listing->omitted_loads);
+            ol_omit_image_rows(filter, schedule->loads->is_examined[load->image->index],
+                               &listing->omitted_loads);
         else if (!(kept & 1U << load->state) || !has_name)
             listing->omitted_loads.by_filters++;
         else

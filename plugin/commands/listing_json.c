@@ -76,6 +76,8 @@ void ol_print_listing_json(ol_request *request, const void *answer, ol_json *jso
     ol_json_begin_object(json, "omitted");
     if (listing->has_loads) {
         print_omitted("loads", listing->omitted_loads, json);
+        if (listing->omitted_loads.is_upper_bound)
+            ol_json_bool(json, "loads_is_upper_bound", true);
         print_omitted("constructors", listing->omitted_constructors, json);
     }
     if (listing->has_classes)

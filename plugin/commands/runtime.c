@@ -31,6 +31,7 @@ static void *answer(ol_request *request)
     ol_model *model = ol_request_model(request);
     runtime_report *report = OL_NEW(request->arena, runtime_report);
     report->runtime = ol_runtime_of(model);
+    ol_focus_on_app(model);
     if (!report->runtime->image)
         ol_fail(request->arena, "there is no runtime to show until a process has loaded libobjc");
     if (request->operands.count)

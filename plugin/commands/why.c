@@ -43,6 +43,7 @@ static void *answer(ol_request *request)
         find_neighbours(request->model, found);
         return found;
     }
+    running_operand(request, 1); // first, since finding a system +load makes the schedule anew
     const ol_load *one = running_operand(request, 0), *other = running_operand(request, 1);
     if (one == other)
         ol_fail(request->arena, "both arguments name %s", one->name);

@@ -8,7 +8,9 @@ const char *const ol_runtime_images[] = {"libobjc.A.dylib",        "libSystem.B.
 
 static void predict(void *request)
 {
-    ol_schedule_of(ol_request_model(request));
+    ol_model *model = ol_request_model(request);
+    ol_focus_on_app(model);
+    ol_schedule_of(model);
 }
 
 ol_model *ol_known_model(ol_request *request)

@@ -2,6 +2,7 @@
 
 #include "drive/driver.h"
 #include "objc/runtime.h"
+#include "session.h"
 
 typedef struct ol_file_text {
     size_t module;
@@ -56,7 +57,7 @@ static void refill(ol_request *request, ol_catalog *catalog, uint64_t stamp)
 
 static ol_model *borrow(ol_request *request, const ol_catalog *catalog)
 {
-    ol_model *model = ol_model_create(request->arena, request->host->process);
+    ol_model *model = ol_model_of_host(request->arena, request->host);
     model->images = catalog->images;
     model->runtime = catalog->runtime;
     OL_EACH (text, catalog->texts)

@@ -69,14 +69,6 @@ static bool break_on_loads(job *work, ol_model *model)
     return any_due;
 }
 
-static ol_addr main_function(ol_model *model)
-{
-    const ol_image *executable = ol_images_of(model)->executable;
-    return executable && executable->macho.entry_offset
-               ? executable->header + executable->macho.entry_offset
-               : 0;
-}
-
 // The frame that called the outermost unfinished dlopen(), or NULL.
 static const ol_frame *find_opener(const ol_schedule *schedule)
 {
@@ -105,8 +97,8 @@ static bool break_on_backstop(job *work, ol_model *model, const ol_schedule *sch
 {
     errand *task = work->errand;
     if (!schedule || is_launching(schedule)) {
-        ol_break_at(work->request, &task->breakpoints, model, main_function(model), NULL);
-        return main_function(model);
+        ol_break_at(work->request, &task->breakpoints, model, ol_main_function(model), NULL);
+        return ol_main_function(model);
     }
     const ol_frame *opener = find_opener(schedule);
     if (opener && !task->backstop_sp) {
@@ -119,6 +111,7 @@ static bool break_on_backstop(job *work, ol_model *model, const ol_schedule *sch
 
 static void plan(job *work, ol_model *model)
 {
+    ol_focus_on_scope(&work->errand->scope, model);
     work->has_somewhere_to_go = break_on_loads(work, model);
     work->has_somewhere_to_go |=
         !work->errand->has_backstop || break_on_backstop(work, model, ol_schedule_of(model));
@@ -223,7 +216,7 @@ static void find_stop(ol_model *model, const errand *task, ol_next_result *resul
         const ol_thread *thread = &stacks->threads.items[i];
         ol_frame_extent at =
             thread->frames.count ? thread->frames.items->extent : (ol_frame_extent){0};
-        if (at.pc && (at.pc == main_function(model) || at.sp == task->backstop_sp))
+        if (at.pc && (at.pc == ol_main_function(model) || at.sp == task->backstop_sp))
             result->outcome = task->has_backstop ? OL_NEXT_NONE_LEFT : result->outcome;
         if (running && running->thread == thread && running->imp == at.pc)
             result->load = running;
@@ -264,6 +257,7 @@ ol_next_result ol_end_errand(ol_request *request)
     result.outcome = OL_NEXT_ELSEWHERE;
     ol_model *model = ol_known_model(request);
     if (model) {
+        ol_focus_on_scope(&task->scope, model);
         find_stop(model, task, &result);
         count_left(model, task, &result);
     }

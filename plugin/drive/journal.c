@@ -1,7 +1,5 @@
 #include "drive/journal.h"
 
-#define RW_CONSTRUCTED (1U << 25)
-
 bool ol_journal_covers(const ol_journal *journal, ol_model *model, const ol_image *image)
 {
     return !image || !image->is_system || ol_scope_has_image(&journal->scope, model, image);
@@ -123,7 +121,8 @@ void ol_journal_settle(ol_journal *journal, ol_model *model)
     size_t first = events->count;
     ol_class_list classes = newly_realized(journal, model);
     OL_EACH (cls, classes)
-        if (!(cls->rw_flags & (OL_RW_CONSTRUCTING | RW_CONSTRUCTED))) // those were never unrealized
+        if (!(cls->rw_flags &
+              (OL_RW_CONSTRUCTING | OL_RW_CONSTRUCTED))) // those were never unrealized
             add_for_class(journal, model, OL_EVENT_REALIZE, cls, 0);
     move_back(model->arena, *events, first, journal->settled_events);
     journal->settled_laps = journal->laps.count;

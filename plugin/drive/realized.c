@@ -7,7 +7,7 @@ enum {
     CLASS_LIMIT = 4 << 20,
     BUSY_LIMIT = 256,
     PAGE = 4096,
-    PAGES_PER_REQUEST = 32,
+    PAGES_PER_REQUEST = 8, // that cost as much to fetch as a request does
     JUMPS_SAMPLED = 16,
 };
 

@@ -30,12 +30,18 @@ static void break_on_loads(job *work, ol_model *model, ol_load_list loads)
     }
 }
 
+static ol_load_list scheduled_loads(const ol_rule *rule, ol_model *model)
+{
+    ol_focus_on_scope(&rule->scope, model);
+    return ol_schedule_of(model)->order;
+}
+
 static void cover_arrivals(void *context)
 {
     job *work = context;
     ol_rule *rule = work->rule;
     if (ol_note_arrival(work->hit, &rule->breakpoints, &rule->hook, &rule->stamp))
-        break_on_loads(work, work->hit->model, ol_find_loads(work->hit->model)->all);
+        break_on_loads(work, work->hit->model, scheduled_loads(rule, work->hit->model));
 }
 
 static bool on_arrival(const ol_hit *hit, void *owner)
@@ -172,7 +178,7 @@ static void set_up(void *context)
         OL_PUSH(request->arena, work->made.notes, warning);
     work->made.knows_images = model;
     if (model)
-        break_on_loads(work, model, ol_schedule_of(model)->order);
+        break_on_loads(work, model, scheduled_loads(rule, model));
     if (model && model->target->kind == OL_TARGET_FILES)
         model->problems.count = 0; // what the files lack is covered when it arrives
 }

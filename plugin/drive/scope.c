@@ -1,5 +1,6 @@
 #include "drive/scope.h"
 
+#include "analysis/schedule.h"
 #include "drive/driver.h"
 #include "filter.h"
 
@@ -37,6 +38,15 @@ bool ol_scope_has_load(const ol_scope *scope, ol_model *model, const ol_load *lo
     return ol_scope_has_image(scope, model, load->image) &&
            (ol_scope_has_name(scope, load->name) ||
             ol_scope_has_subject(scope, model, load->class_name, load->category));
+}
+
+void ol_focus_on_scope(const ol_scope *scope, ol_model *model)
+{
+    ol_image_list images = ol_images_of(model)->all;
+    bool *has_image = ol_alloc(model->arena, images.count, sizeof *has_image);
+    OL_EACH (image, images)
+        has_image[image->index] = ol_scope_has_image(scope, model, image);
+    ol_focus_schedule(model, has_image);
 }
 
 const char *ol_describe_scope(ol_arena *arena, const ol_scope *scope)

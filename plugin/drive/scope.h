@@ -21,5 +21,8 @@ bool ol_scope_has_subject(const ol_scope *scope, ol_model *model, const char *cl
                           const ol_category *category);
 bool ol_scope_has_load(const ol_scope *scope, ol_model *model, const ol_load *load);
 
+// Spares the schedule the system images that are out of scope.
+void ol_focus_on_scope(const ol_scope *scope, ol_model *model);
+
 // " matching 'AB*' in libShelf", and the like, or "".
 const char *ol_describe_scope(ol_arena *arena, const ol_scope *scope);

@@ -1,17 +1,8 @@
 #include "drive/stopwatch.h"
 
-#include <time.h>
-
 enum { LEAST_EMPTY_LAPS = 5, NOISE_FLOOR_IN_LAPS = 2 };
 
 typedef OL_VECTOR(uint64_t) times;
-
-uint64_t ol_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 static int compare_times(const void *a, const void *b)
 {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "base/clock.h"
 
 typedef enum {
     OL_LAP_ORDINARY,
@@ -17,9 +18,6 @@ typedef struct {
 } ol_lap;
 
 typedef OL_VECTOR(ol_lap) ol_laps;
-
-// In nanoseconds, as all times here are.
-uint64_t ol_now(void);
 
 typedef struct {
     uint64_t cost, jitter; // of one lap

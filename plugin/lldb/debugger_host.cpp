@@ -66,6 +66,14 @@ DebuggerHost::DebuggerHost(Session &shared, const SBDebugger &owner, const SBTar
     debugger = this;
     color = debugger_.GetUseColor();
     width = debugger_.GetTerminalWidth();
+    print_progress = [](ol_host *self, const char *line) {
+        say(static_cast<DebuggerHost *>(self), OL_SAY_NOTICE, line);
+    };
+    is_cancelled = [](ol_host *self) {
+        return static_cast<DebuggerHost *>(self)
+            ->debugger_.GetCommandInterpreter()
+            .WasInterrupted();
+    };
     operations = &OPERATIONS;
     target = number_of(target_, session_.targets);
     waits = !debugger_.GetAsync();

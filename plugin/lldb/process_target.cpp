@@ -48,9 +48,10 @@ bool ProcessTarget::module(ol_target *self, size_t index, ol_module *out)
         of(self).paths_.try_emplace(index, path_of(module.GetFileSpec())).first->second.c_str();
     out->header = known(module.GetObjectFileHeaderAddress().GetLoadAddress(of(self).target_));
     SBSection text = module.FindSection("__TEXT");
-    if (text.IsValid() && module.IsFileBacked() && module.GetUUIDBytes()) {
+    if (text.IsValid() && module.GetUUIDBytes()) {
         std::memcpy(out->uuid, module.GetUUIDBytes(), sizeof out->uuid);
-        out->constant_size = text.GetFileByteSize();
+        out->text_size = text.GetByteSize();
+        out->constant_size = module.IsFileBacked() ? text.GetFileByteSize() : 0;
     }
     return true;
 }

@@ -54,8 +54,7 @@ static void print_row(ol_text *out, const ol_grid *grid, const ol_row *row, cons
         if (is_empty(cell))
             continue;
         size_t at = is_aligned ? start : out->column + GAP;
-        bool fits =
-            at + widths[column] <= out->width || at + ol_text_width(cell->text) <= out->width;
+        bool fits = at + ol_text_width(cell->text) <= out->width;
         bool wraps_in_place = !fits && at + NARROWEST * 2 <= out->width && strchr(cell->text, ' ');
         if (out->column && (out->column + GAP > at || !(fits || wraps_in_place)))
             ol_end_line(out);

@@ -21,6 +21,12 @@ static void print_error(ol_host *host, const char *message)
     fprintf(stderr, "objcload: %s\n", message);
 }
 
+static void print_progress(ol_host *host, const char *line)
+{
+    (void)host;
+    fputs(line, stderr);
+}
+
 static void print_usage(FILE *to)
 {
     fputs("Usage: objcload COMMAND --file PATH [OPTIONS]\n"
@@ -55,7 +61,8 @@ static ol_status run_command(const ol_command *command, const char *const *words
                     .color = is_terminal && !getenv("NO_COLOR"),
                     .width = window.ws_col,
                     .print = print,
-                    .print_error = print_error};
+                    .print_error = print_error,
+                    .print_progress = isatty(STDERR_FILENO) ? print_progress : NULL};
     if (host.color && signal(SIGINT, end_colour_and_die) == SIG_IGN)
         signal(SIGINT, SIG_IGN); // as for a job in the background
     return ol_run_command(command, words, &host);

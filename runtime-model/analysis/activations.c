@@ -31,20 +31,12 @@ static bool begins_dlopen(ol_model *model, const ol_frame *frame)
     return is_entry && !ol_frame_name_has(model, frame + 1, "dlopen");
 }
 
-static ol_addr main_function(ol_model *model)
-{
-    const ol_image *executable = ol_images_of(model)->executable;
-    return executable && executable->macho.entry_offset
-               ? executable->header + executable->macho.entry_offset
-               : 0;
-}
-
 static bool identify_function(ol_model *model, ol_addr function, ol_activation *activation)
 {
     ol_image *image = ol_image_at(model, function);
     if (!image)
         return false;
-    if (activation->is_launch && function == main_function(model)) {
+    if (activation->is_launch && function == ol_main_function(model)) {
         activation->activity = OL_IN_MAIN;
         return true;
     }
@@ -88,10 +80,7 @@ static void identify_call(ol_model *model, const ol_frame *caller, ol_activation
 static ol_image *image_with_loads_at(ol_model *model, ol_addr header)
 {
     ol_image *image = ol_image_at(model, header);
-    bool fits = image && image->header == header &&
-                (ol_image_section(image, "__objc_nlclslist").size ||
-                 ol_image_section(image, "__objc_nlcatlist").size);
-    return fits ? image : NULL;
+    return image && image->header == header && ol_nonlazy_count(image) ? image : NULL;
 }
 
 // dyld passes load_images the header, or from objc4-906 a record that starts with it.

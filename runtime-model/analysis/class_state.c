@@ -9,6 +9,7 @@ const char *const ol_class_state_names[] = {"unrealized",  "realizing", "realize
 // RW_REALIZING is never cleared. The frames of realizeClassWithoutSwift do.
 typedef struct ol_realizing {
     ol_map classes;
+    ol_addr unsure; // a frame has it in hand, and may be about to find that it is realized already
 } ol_realizing;
 
 // The function returns at once for a class that is realized already.
@@ -46,6 +47,34 @@ static ol_addr class_of_frame(ol_model *model, const ol_frame *frame, const ol_m
     return found;
 }
 
+static bool has_subclass(ol_model *model, const ol_class *cls)
+{
+    ol_addr first = pointer_at(model, cls->rw + model->runtime->generation->rw.first_subclass);
+    return first && first != cls->metaclass->address &&
+           pointer_at(model, first + OL_CLASS_SUPERCLASS) == cls->address;
+}
+
+// For a class that is realized already, the function only checks its rw, and never touches its ro.
+static void add_class_of_frame(ol_model *model, const ol_frame *frame, ol_realizing *realizing)
+{
+    ol_addr address = class_of_frame(model, frame, &realizing->classes);
+    bool is_at_work = frame->depth && ol_frame_function(model, frame - 1).symbol &&
+                      !ol_frame_name_has(model, frame - 1, "malloc_size") &&
+                      !ol_frame_name_has(model, frame - 1, "validate");
+    uint32_t flags;
+    ol_read_u32(model->reader, pointer_at(model, address + OL_CLASS_BITS), &flags);
+    const ol_class *cls = is_at_work || flags & OL_RO_META ? NULL : ol_class_at(model, address);
+    if (cls && (cls->fault || has_subclass(model, cls)))
+        return;
+    ol_addresses registers = cls ? ol_frame_saved_registers(model, frame) : (ol_addresses){0};
+    OL_EACH (value, registers)
+        is_at_work |= value == cls->ro;
+    if (is_at_work || !cls)
+        ol_map_add(model->arena, &realizing->classes, address);
+    else
+        realizing->unsure = address;
+}
+
 static const ol_realizing *realizing_of(ol_model *model)
 {
     if (model->realizing)
@@ -56,8 +85,7 @@ static const ol_realizing *realizing_of(ol_model *model)
             const ol_frame *frame = &thread.frames.items[depth];
             if (frame->image == model->runtime->image &&
                 ol_frame_name_has(model, frame, "realizeClassWithoutSwift"))
-                ol_map_add(model->arena, &realizing->classes,
-                           class_of_frame(model, frame, &realizing->classes));
+                add_class_of_frame(model, frame, realizing);
         }
     return model->realizing = realizing;
 }
@@ -74,7 +102,15 @@ ol_class_state ol_state_of_class(ol_model *model, const ol_class *cls)
         return OL_CLASS_INITIALIZED;
     if (cls->metaclass->rw_flags & OL_RW_INITIALIZING)
         return OL_CLASS_INITIALIZING;
-    bool is_realizing = !ol_class_is_realized(cls->metaclass) ||
-                        ol_map_get(&realizing_of(model)->classes, cls->address);
-    return is_realizing ? OL_CLASS_REALIZING : OL_CLASS_REALIZED;
+    const ol_realizing *realizing = realizing_of(model);
+    if (!ol_class_is_realized(cls->metaclass) || ol_map_get(&realizing->classes, cls->address))
+        return OL_CLASS_REALIZING;
+    return cls->address == realizing->unsure ? OL_CLASS_UNKNOWN : OL_CLASS_REALIZED;
+}
+
+const char *ol_why_class_is_unknown(const ol_class *cls)
+{
+    return cls->fault ? cls->fault
+                      : "stopped in realizeClassWithoutSwift, which may only be checking that it "
+                        "is realized";
 }

@@ -17,3 +17,4 @@ typedef enum {
 extern const char *const ol_class_state_names[OL_CLASS_STATE_COUNT];
 
 ol_class_state ol_state_of_class(ol_model *model, const ol_class *cls);
+const char *ol_why_class_is_unknown(const ol_class *cls);

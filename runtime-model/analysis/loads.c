@@ -54,14 +54,38 @@ const char *ol_load_label(ol_arena *arena, const ol_load *load)
                           : ol_class_label(arena, load->cls);
 }
 
-ol_loads *ol_find_loads(ol_model *model)
+size_t ol_nonlazy_count(const ol_image *image)
+{
+    return (ol_image_section(image, "__objc_nlclslist").size +
+            ol_image_section(image, "__objc_nlcatlist").size) /
+           8;
+}
+
+static void read_nonlazy_lists(ol_model *model, ol_image_list images, ol_loads *loads)
+{
+    ol_image_list examined = {0};
+    OL_EACH (image, images)
+        if (loads->is_examined[image->index]) {
+            OL_PUSH(model->arena, examined, image);
+            ol_want_section(model, image, "__objc_nlcatlist");
+        }
+    ol_class_list *classes = ol_nonlazy_classes_of_images(model, examined);
+    ol_category_list *categories = ol_categories_of_images(model, examined, "__objc_nlcatlist");
+    loads->nonlazy_classes = ol_alloc(model->arena, images.count, sizeof *classes);
+    loads->nonlazy_categories = ol_alloc(model->arena, images.count, sizeof *categories);
+    for (size_t i = 0; i < examined.count; i++) {
+        loads->nonlazy_classes[examined.items[i]->index] = classes[i];
+        loads->nonlazy_categories[examined.items[i]->index] = categories[i];
+    }
+}
+
+ol_loads *ol_find_loads_in(ol_model *model, const bool *is_examined)
 {
     ol_image_list images = ol_images_of(model)->all;
     ol_loads *loads = OL_NEW(model->arena, ol_loads);
-    OL_EACH (image, images)
-        ol_want_section(model, image, "__objc_nlcatlist");
-    loads->nonlazy_classes = ol_nonlazy_classes_of_images(model, images);
-    loads->nonlazy_categories = ol_categories_of_images(model, images, "__objc_nlcatlist");
+    loads->is_examined = is_examined;
+    loads->missed = OL_NEW(model->arena, ol_image_list);
+    read_nonlazy_lists(model, images, loads);
 
     ol_load_list candidates = {0};
     ol_map seen = {0};
@@ -89,4 +113,11 @@ ol_loads *ol_find_loads(ol_model *model)
             ol_map_add(model->arena, &loads->category_imps, load->imp);
     }
     return loads;
+}
+
+ol_loads *ol_find_loads(ol_model *model)
+{
+    size_t count = ol_images_of(model)->all.count;
+    return ol_find_loads_in(model,
+                            memset(ol_alloc(model->arena, count, sizeof(bool)), true, count));
 }

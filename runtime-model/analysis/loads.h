@@ -46,9 +46,20 @@ typedef struct {
     ol_category_list *nonlazy_categories;
     ol_map by_subject; // by the address of the class or category
     ol_map category_imps;
+    // The others' lists are empty, and of their loads there are only examined classes'
+    // superclasses'.
+    const bool *is_examined;
+    ol_image_list
+        *missed; // unexamined images that turned out to have a load in the runtime's lists
 } ol_loads;
 
+// `is_examined` says by image index which images to read, and must last.
+ol_loads *ol_find_loads_in(ol_model *model, const bool *is_examined);
 ol_loads *ol_find_loads(ol_model *model);
+
+// At most how many +load methods the image has: a non-lazy class need not have one. This reads
+// nothing.
+size_t ol_nonlazy_count(const ol_image *image);
 
 // "Foo" or "Foo(Bar)".
 const char *ol_load_label(ol_arena *arena, const ol_load *load);

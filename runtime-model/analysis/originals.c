@@ -1,40 +1,13 @@
 #include "analysis/originals.h"
 
-#include "files/files.h"
+#include "files/twin.h"
 #include "objc/method_name.h"
 
 typedef struct ol_originals {
-    ol_map files;   // image index -> a file_copy
     ol_map by_list; // a list's address -> the original IMP of each of its methods
 } ol_originals;
 
-// An image as its file has it.
-typedef struct {
-    ol_arena *arena;
-    const ol_image *image;
-    ol_model *model; // NULL if the file is not at hand, or is another build
-} file_copy;
-
-static void open_file(void *context)
-{
-    file_copy *copy = context;
-    ol_binary binary;
-    if (!ol_open_binary(copy->arena, copy->image->path, ol_architecture_like(&copy->image->macho),
-                        &binary) &&
-        memcmp(binary.macho.uuid, copy->image->macho.uuid, sizeof binary.macho.uuid) == 0)
-        copy->model = ol_model_of_bytes(copy->arena, binary.contents.bytes, binary.contents.size);
-}
-
-static ol_model *file_of(ol_model *model, const ol_image *image)
-{
-    void **slot = ol_map_slot(model->arena, &model->originals->files, image->index);
-    if (!*slot) {
-        file_copy *copy = *slot = OL_NEW(model->arena, file_copy);
-        *copy = (file_copy){model->arena, image, NULL};
-        ol_try(model->arena, open_file, copy);
-    }
-    return ((file_copy *)*slot)->model;
-}
+enum { METHOD_IMP = 16, METHOD_SIZE = 24 };
 
 // Realization sorts a list by selector, and keeps methods of one name in their order.
 static ol_addr *originals_in_file(ol_model *model, const ol_method_list *list,
@@ -42,18 +15,19 @@ static ol_addr *originals_in_file(ol_model *model, const ol_method_list *list,
 {
     ol_arena *arena = model->arena;
     ol_addr *imps = ol_alloc(arena, list->methods.count, sizeof *imps);
-    ol_model *file = file_of(model, image);
-    if (!file)
-        return imps;
-    uint64_t shift = ol_images_of(file)->executable->header - image->header;
-    ol_method_list *compiled =
-        ol_read_method_lists(file, (ol_addresses){&(ol_addr){list->address + shift}, 1, 1});
+    ol_binary *file = ol_file_of(model, image);
     ol_map by_name = {0};
-    for (size_t i = compiled->methods.count; i--;) {
-        const char *name = ol_read_string(file->reader, compiled->methods.items[i].selector);
-        void **slot = ol_map_slot_named(arena, &by_name, name ? name : "");
+    for (size_t i = list->methods.count; file && i--;) {
+        const uint8_t *bytes =
+            ol_compiled_bytes(file, image, list->methods.items[i].entry, METHOD_SIZE);
+        const char *name =
+            bytes ? ol_read_string(model->reader, ol_compiled_pointer(file, image, bytes)) : NULL;
+        if (!name)
+            continue;
+        ol_addr imp = ol_compiled_pointer(file, image, bytes + METHOD_IMP);
+        void **slot = ol_map_slot_named(arena, &by_name, name);
         *slot = *slot ? *slot : OL_NEW(arena, ol_addresses);
-        OL_PUSH(arena, *(ol_addresses *)*slot, compiled->methods.items[i].imp - shift);
+        OL_PUSH(arena, *(ol_addresses *)*slot, imp);
     }
     for (size_t i = 0; i < list->methods.count; i++) {
         const char *name = ol_read_string(model->reader, list->methods.items[i].selector);

@@ -15,7 +15,8 @@ typedef struct {
     ol_image_list opened; // what dlopen() was given, as far as it mapped anything; in order
     size_t next_opened;
     // By image index.
-    bool *entered, *wanted_now, *reached_by_finished;
+    bool *entered, *wanted_now, *reached_by_finished, *known_to_runtime;
+    bool has_headers;
     bool app_code_ran, any_code_ran;
     unsigned depth;
     ol_progress result;
@@ -38,12 +39,6 @@ static bool *new_flags(replay *state)
     return ol_alloc(state->model->arena, state->images.count, sizeof(bool));
 }
 
-static bool has_loads(const ol_image *image)
-{
-    return ol_image_section(image, "__objc_nlclslist").size ||
-           ol_image_section(image, "__objc_nlcatlist").size;
-}
-
 // The system's code is taken not to open the app's libraries during launch.
 static bool code_ran_before(const replay *state, const ol_image *image)
 {
@@ -61,7 +56,7 @@ static ol_step *add_step(replay *state, const walk *in, ol_image *image)
     step->position = step->resumes_after = state->result.steps.count;
     state->result.step_of[image->index] = step;
     OL_PUSH(state->model->arena, state->result.steps, step);
-    if (has_loads(image) || ol_constructor_count(image)) {
+    if (ol_nonlazy_count(image) || ol_constructor_count(image)) {
         state->any_code_ran = true;
         state->app_code_ran |= !image->is_system;
     }
@@ -97,12 +92,14 @@ static void visit(replay *state, walk *in, ol_image *image, const ol_image *from
     ol_arena *arena = state->model->arena;
     // dyld goes through a delayed image to what it links, without initializing the image itself.
     bool is_delayed = !state->wanted_now[image->index];
-    if (state->entered[image->index] || state->depth == LINK_DEPTH_LIMIT ||
+    if (state->entered[image->index] ||
         (is_delayed && !ol_map_add(arena, &in->delayed_seen, image->index)))
         return;
     state->entered[image->index] = !is_delayed;
     bool entered_after_code = code_ran_before(state, image);
-    state->depth++;
+    if (state->depth++ == LINK_DEPTH_LIMIT)
+        ol_fail(arena, "libraries link each other more than %d deep, which is the limit",
+                LINK_DEPTH_LIMIT);
     for (size_t i = 0; i < image->macho.dependencies.count; i++) {
         if (image->links[i] && image->macho.dependencies.items[i].upward)
             OL_PUSH(arena, in->upward, image->links[i]);
@@ -127,8 +124,33 @@ static void walk_from(replay *state, walk *in, ol_image *root)
     }
 }
 
+// The runtime is told of a delay-init library only when that is opened.
+static bool is_known_to_runtime(replay *state, const ol_image *image)
+{
+    if (!state->known_to_runtime) {
+        ol_headers headers = ol_read_headers(state->model);
+        state->has_headers = headers.known;
+        state->known_to_runtime = new_flags(state);
+        OL_EACH (known, headers.images)
+            state->known_to_runtime[known->index] = true;
+    }
+    return state->known_to_runtime[image->index];
+}
+
+static ol_image_progress progress_of_delay_init(replay *state, const ol_image *image)
+{
+    ol_mark mark = state->marks[image->index];
+    if (mark == OL_MARK_REACHED || (mark == OL_MARK_NONE && is_known_to_runtime(state, image)))
+        return OL_PROGRESS_FINISHED;
+    bool would_show = mark == OL_MARK_NOT_REACHED ||
+                      (state->has_headers && ol_image_section(image, "__objc_imageinfo").size);
+    return would_show ? OL_PROGRESS_DELAYED : OL_PROGRESS_UNSURE;
+}
+
 static void replay_finished(replay *state, ol_image *root)
 {
+    if (root->is_delay_init && progress_of_delay_init(state, root) != OL_PROGRESS_FINISHED)
+        return;
     ol_mark_linked(state->model->arena, root, OL_LINKS_PROMPT, state->reached_by_finished);
     walk_from(state, &(walk){.progress = OL_PROGRESS_FINISHED, .is_opened = true}, root);
 }
@@ -140,13 +162,19 @@ static bool would_reach(replay *state, ol_image *root, const ol_image *image, ol
     return reached[image->index] && !state->entered[image->index];
 }
 
+static bool is_asleep(replay *state, const ol_image *root)
+{
+    return root->is_delay_init && state->marks[root->index] != OL_MARK_REACHED &&
+           !is_known_to_runtime(state, root) && state->has_headers;
+}
+
 // Finds what the unfinished dlopen() that stands at `image` was given, and replays the finished
 // ones that mapped their images before it.
 static ol_image *find_open_root(replay *state, ol_image *image)
 {
     for (; state->next_opened < state->opened.count; state->next_opened++) {
         ol_image *root = state->opened.items[state->next_opened];
-        if (!would_reach(state, root, image, OL_LINKS_PROMPT)) {
+        if (!would_reach(state, root, image, OL_LINKS_PROMPT) || is_asleep(state, root)) {
             replay_finished(state, root);
             continue;
         }
@@ -160,27 +188,13 @@ static ol_image *find_open_root(replay *state, ol_image *image)
     return image; // it was mapped already
 }
 
-// Opening an image that was mapped already leaves no trace but the image's own marks, unless it is
-// a delay-init library: the runtime is told of those only when they are opened.
+// Opening an image that was mapped already leaves no trace but the image's own marks.
 static void replay_reopened(replay *state)
 {
-    ol_image_list waiting = {0};
-    bool any_delayed = false;
     OL_EACH (image, state->images)
-        if (!state->entered[image->index] && !image->is_loader &&
-            image->batch <= state->next_opened) {
-            OL_PUSH(state->model->arena, waiting, image);
-            any_delayed |= !state->wanted_now[image->index];
-        }
-    bool *is_undelayed = new_flags(state);
-    ol_headers headers = any_delayed ? ol_read_headers(state->model) : (ol_headers){0};
-    OL_EACH (image, headers.images)
-        is_undelayed[image->index] = !state->wanted_now[image->index];
-    OL_EACH (image, waiting) {
-        ol_mark mark = state->marks[image->index];
-        if (mark == OL_MARK_REACHED || (mark == OL_MARK_NONE && is_undelayed[image->index]))
+        if (!state->entered[image->index] && image->batch <= state->next_opened &&
+            state->marks[image->index] == OL_MARK_REACHED)
             replay_finished(state, image);
-    }
 }
 
 // `from` is the call that the replay has just reached, or NULL if the launch's is not known.
@@ -211,6 +225,8 @@ static void replay_dlopens(replay *state, const ol_activation *from)
     replay_reopened(state);
     if (state->next_opened < state->opened.count) {
         ol_image *root = state->opened.items[state->next_opened++];
+        if (is_asleep(state, root))
+            return;
         bool is_early = unplaced && unplaced->activity != OL_IN_DYLD &&
                         unplaced->activity != OL_IN_LOAD_IMAGES &&
                         state->marks[root->index] != OL_MARK_REACHED;
@@ -248,8 +264,15 @@ static void replay_launch(replay *state, walk *launch)
         walk_from(state, launch, root);
 }
 
+static void replay_not_begun(replay *state, walk *launch)
+{
+    OL_EACH (root, state->opened)
+        if (!root->is_delay_init)
+            walk_from(state, launch, root);
+}
+
 // Within a walk whose position is not known, the marks bound it from both sides.
-static void settle_unsure(replay *state)
+static void settle_unsure(replay *state, ol_launch_stage stage)
 {
     ol_step **steps = state->result.steps.items;
     size_t count = state->result.steps.count;
@@ -262,8 +285,15 @@ static void settle_unsure(replay *state)
     for (size_t i = 0, waiting = 0; i < count; i++) {
         bool not_reached = state->marks[steps[i]->image->index] == OL_MARK_NOT_REACHED;
         waiting = steps[i]->progress == OL_PROGRESS_UNSURE && (waiting || not_reached);
-        if (waiting || (not_reached && steps[i]->progress == OL_PROGRESS_FINISHED))
+        bool is_contradicted = not_reached && steps[i]->progress == OL_PROGRESS_FINISHED;
+        // The marks outweigh the replay, except that main() leaves no doubt about the launch.
+        if (waiting || (is_contradicted && (steps[i]->is_opened || stage != OL_LAUNCH_OVER)))
             steps[i]->progress = OL_PROGRESS_PENDING;
+        else if (is_contradicted)
+            ol_report(state->model, steps[i]->image->header,
+                      "dyld has initialized %s, but one of its classes does not show it and may be "
+                      "damaged",
+                      steps[i]->image->name);
     }
 }
 
@@ -293,15 +323,18 @@ ol_progress ol_find_progress(ol_model *model, ol_launch_stage stage, ol_activati
     replay_launch(&state, &launch);
 
     if (stage == OL_LAUNCH_NOT_BEGUN)
-        OL_EACH (root, state.opened)
-            walk_from(&state, &launch, root);
+        replay_not_begun(&state, &launch);
     else if (!stops_midway || launch.stop_at)
         replay_dlopens(&state, call);
 
+    settle_unsure(&state, stage);
     OL_EACH (image, state.images)
         if (!state.result.step_of[image->index] && image->macho.file_type != OL_MH_DYLINKER)
-            add_step(&state, &(walk){.progress = OL_PROGRESS_DELAYED}, image);
-    settle_unsure(&state);
+            add_step(&state,
+                     &(walk){.progress = stage == OL_LAUNCH_NOT_BEGUN
+                                             ? OL_PROGRESS_DELAYED
+                                             : progress_of_delay_init(&state, image)},
+                     image);
     OL_EACH (step, state.result.steps)
         step->is_approximate = state.reached_by_finished[step->image->index] &&
                                step->progress == OL_PROGRESS_FINISHED &&

@@ -2,9 +2,22 @@
 
 enum { SEARCH_LIMIT = 1 << 20 };
 
+static ol_load *load_of_subject(ol_model *model, const ol_loads *loads, const uint8_t *pair)
+{
+    ol_addr subject = ol_strip(model->runtime, ol_u64(pair));
+    ol_load *load = ol_load_of(loads, subject);
+    // A future class is on the heap, and a crossed-off category is 0, but the IMP is in the image.
+    ol_image *image = load ? NULL : ol_image_at(model, ol_strip(model->runtime, ol_u64(pair + 8)));
+    if (image && !loads->is_examined[image->index] && ol_nonlazy_count(image) &&
+        ol_range_holds(ol_image_section(image, "__text"),
+                       ol_strip(model->runtime, ol_u64(pair + 8))))
+        OL_PUSH(model->arena, *loads->missed, image);
+    return load;
+}
+
 static ol_load *load_in_pair(ol_model *model, const ol_loads *loads, const uint8_t *pair)
 {
-    ol_load *load = pair ? ol_load_of(loads, ol_strip(model->runtime, ol_u64(pair))) : NULL;
+    ol_load *load = pair ? load_of_subject(model, loads, pair) : NULL;
     return load && load->imp == ol_strip(model->runtime, ol_u64(pair + 8)) ? load : NULL;
 }
 
@@ -51,7 +64,7 @@ static bool read_queue(ol_model *model, const ol_loads *loads, const char *array
     queues->is_incomplete |= array && count && !pairs;
     for (size_t i = 0; pairs && i < count; i++) {
         const uint8_t *pair = pairs + i * OL_PAIR_SIZE;
-        ol_load *load = ol_load_of(loads, ol_strip(model->runtime, ol_u64(pair)));
+        ol_load *load = load_of_subject(model, loads, pair);
         if (load && load->category)
             OL_PUSH(model->arena, queues->categories, load);
         else if (load)

@@ -6,6 +6,8 @@
 const char *const ol_phase_names[] = {"not-launched", "before-objc", "mapping", "loading",
                                       "initializers", "launched",    "unknown"};
 
+enum { FEW_IMAGES = 16, WIDENING_ROUNDS = 4 };
+
 // The runtime empties its class queue before it turns to categories, and an image opened inside a
 // +load joins those queues.
 typedef enum {
@@ -24,9 +26,12 @@ typedef enum {
 typedef struct {
     ol_model *model;
     ol_schedule *schedule;
+    ol_launch_stage stage;
     const ol_mark *marks;
     ol_queues queues;
     ol_map placed;
+    size_t first_unseen;  // of the steps whose loads a thread with no stack may be calling
+    ol_map has_done_load; // by the index of the image that scheduled it
     ol_load_list places[PLACE_COUNT];
 } planner;
 
@@ -38,6 +43,10 @@ static const char NO_TRACE[] = "a category's +load leaves no mark, and the stack
                                "whether dyld has passed its image";
 static const char IN_LOAD_IMAGES[] =
     "stopped in load_images, before or after it calls this image's categories";
+static const char STACK_LOST[] =
+    "the stack of the thread that is calling +load methods cannot be read";
+static const char FLAG_MISSING[] =
+    "dyld has passed its image, but its class is not marked as scheduled";
 static const char CLASS_UNREADABLE[] = "its class cannot be read";
 static const char CLASS_MISSING[] = "its class, or a superclass, is weak-linked and missing";
 
@@ -48,6 +57,8 @@ static void put(planner *plan, ol_load *load, ol_load_state state, place where, 
     load->state = state;
     load->reason = reason;
     load->is_approximate &= state == OL_LOAD_DONE;
+    if (state == OL_LOAD_DONE)
+        ol_map_add(plan->model->arena, &plan->has_done_load, load->scheduled_by->index);
     OL_PUSH(plan->model->arena, plan->places[where], load);
 }
 
@@ -131,7 +142,13 @@ static void put_past(planner *plan, ol_load *load)
     const ol_step *step = step_of(plan, load);
     bool is_lost = plan->queues.is_incomplete ||
                    (drain && drain->batch.in_call && !ol_batch_found(&drain->batch));
-    if (is_lost && (step->is_opened || is_in_load_images(step) || !drain || !drain->image))
+    // A batch is in order, so what precedes the running load in its image has been called.
+    const ol_load *running = drain ? drain->batch.running : NULL;
+    is_lost &=
+        !(running && running->scheduled_by == load->scheduled_by && load->rank < running->rank);
+    if (step->position >= plan->first_unseen || (step->is_opened && plan->first_unseen != SIZE_MAX))
+        put(plan, load, OL_LOAD_UNKNOWN, PAST, STACK_LOST);
+    else if (is_lost && (step->is_opened || is_in_load_images(step) || !drain || !drain->image))
         put(plan, load, OL_LOAD_UNKNOWN, PAST, BATCH_LOST);
     else
         put(plan, load, OL_LOAD_DONE, PAST, NULL);
@@ -146,9 +163,7 @@ static void put_in_load_images(planner *plan, ol_load *load, const ol_activation
     bool is_elsewhere = plan->schedule->drain && plan->schedule->drain != activation;
     bool at_entry =
         activation->callee->extent.pc == ol_frame_function(model, activation->callee).start;
-    bool has_done_class = false;
-    OL_EACH (past, plan->places[PAST])
-        has_done_class |= past->scheduled_by == load->image && past->state == OL_LOAD_DONE;
+    bool has_done_class = ol_map_get(&plan->has_done_load, load->image->index);
 
     bool is_before =
         is_elsewhere || at_entry || plan->marks[load->image->index] == OL_MARK_NOT_REACHED;
@@ -169,6 +184,9 @@ static void put_unlisted(planner *plan, ol_load *load)
         put(plan, load, OL_LOAD_SKIPPED, NEVER, CLASS_MISSING);
     else if (!load->category && load->cls->fault && !load->cls->rw)
         put(plan, load, OL_LOAD_UNKNOWN, PAST, CLASS_UNREADABLE);
+    else if (!load->category && !(load->cls->rw_flags & OL_RW_LOADED) &&
+             step->progress == OL_PROGRESS_FINISHED)
+        put(plan, load, OL_LOAD_UNKNOWN, PAST, FLAG_MISSING);
     else if (!load->category)
         (load->cls->rw_flags & OL_RW_LOADED ? put_past : put_upcoming)(plan, load);
     else if (is_in_load_images(step))
@@ -184,8 +202,28 @@ static int compare_ranks(const void *a, const void *b)
     return OL_COMPARE((*(ol_load *const *)a)->rank, (*(ol_load *const *)b)->rank);
 }
 
+// If +load methods are being called and no stack shows it, they are the latest image's, or later.
+static size_t find_first_unseen(planner *plan)
+{
+    const ol_schedule *schedule = plan->schedule;
+    uint64_t loading;
+    if (!ol_runtime_variable(plan->model, "_ZZ17call_load_methodsE7loading", 1, &loading))
+        loading = plan->stage == OL_LAUNCH_UNDER_WAY && !schedule->activations.count;
+    OL_EACH (activation, schedule->activations)
+        loading &= activation.activity != OL_IN_LOAD_IMAGES;
+    if (!loading)
+        return SIZE_MAX;
+    ol_report(plan->model, 0, "%s", STACK_LOST);
+    size_t latest = 0;
+    OL_EACH (step, schedule->progress.steps)
+        if (!step->is_opened && plan->marks[step->image->index] == OL_MARK_REACHED)
+            latest = step->position;
+    return latest;
+}
+
 static void put_all(planner *plan)
 {
+    plan->first_unseen = find_first_unseen(plan);
     ol_schedule *schedule = plan->schedule;
     ol_load_list ranked = schedule->loads->all;
     OL_SORT(ranked, compare_ranks);
@@ -267,18 +305,16 @@ static int evidence_of_drain(const ol_activation *activation)
                                        : activation->batch.unsure.count > 0;
 }
 
-const ol_schedule *ol_schedule_of(ol_model *model)
+static void read_lists(planner *plan, const bool *is_examined)
 {
-    if (model->schedule)
-        return model->schedule;
-    ol_schedule *schedule = OL_NEW(model->arena, ol_schedule);
-    planner plan = {.model = model, .schedule = schedule, .queues.lengths_known = true};
-    schedule->loads = ol_find_loads(model);
+    ol_model *model = plan->model;
+    ol_schedule *schedule = plan->schedule;
+    *schedule = (ol_schedule){.loads = ol_find_loads_in(model, is_examined)};
     schedule->activations = ol_find_activations(model, schedule->loads);
-    ol_launch_stage stage = find_launch_stage(model, schedule->activations);
+    plan->stage = find_launch_stage(model, schedule->activations);
 
     // The queues are empty except under load_images.
-    bool may_have_queues = stage == OL_LAUNCH_UNDER_WAY && !schedule->activations.count;
+    bool may_have_queues = plan->stage == OL_LAUNCH_UNDER_WAY && !schedule->activations.count;
     for (size_t i = 0; i < schedule->activations.count; i++) {
         const ol_activation *activation = &schedule->activations.items[i];
         may_have_queues |=
@@ -286,13 +322,58 @@ const ol_schedule *ol_schedule_of(ol_model *model)
         if (evidence_of_drain(activation) > evidence_of_drain(schedule->drain))
             schedule->drain = activation;
     }
-    if (may_have_queues)
-        plan.queues = ol_read_queues(model, schedule->loads);
+    plan->queues = may_have_queues ? ol_read_queues(model, schedule->loads)
+                                   : (ol_queues){.lengths_known = true};
+}
+
+// Reading a system image's +loads takes several round trips, and a real process has hundreds.
+static bool *choose_examined(ol_model *model)
+{
+    ol_image_list images = ol_images_of(model)->all;
+    bool *is_examined = ol_alloc(model->arena, images.count, sizeof *is_examined);
+    size_t left_out = 0;
+    OL_EACH (image, images) {
+        is_examined[image->index] = !model->focus || model->focus[image->index] ||
+                                    !image->is_system || image == ol_images_of(model)->libobjc ||
+                                    !ol_nonlazy_count(image);
+        left_out += !is_examined[image->index];
+    }
+    return left_out > FEW_IMAGES ? is_examined : memset(is_examined, true, images.count);
+}
+
+const ol_schedule *ol_schedule_of(ol_model *model)
+{
+    if (model->schedule)
+        return model->schedule;
+    ol_schedule *schedule = OL_NEW(model->arena, ol_schedule);
+    planner plan = {.model = model, .schedule = schedule};
+    bool *is_examined = choose_examined(model);
+    read_lists(&plan, is_examined);
+    for (size_t round = 0; schedule->loads->missed->count; round++) {
+        OL_EACH (image, *schedule->loads->missed)
+            is_examined[image->index] = true;
+        if (round == WIDENING_ROUNDS)
+            memset(is_examined, true, ol_images_of(model)->all.count);
+        read_lists(&plan, is_examined);
+    }
 
     plan.marks = ol_find_marks(model, schedule->loads, all_listed(&plan));
-    schedule->progress = ol_find_progress(model, stage, schedule->activations, plan.marks);
+    schedule->progress = ol_find_progress(model, plan.stage, schedule->activations, plan.marks);
     ol_rank_loads(model, schedule->loads, schedule->progress);
     put_all(&plan);
-    find_phase(model, stage, schedule);
+    find_phase(model, plan.stage, schedule);
     return model->schedule = schedule;
+}
+
+void ol_focus_schedule(ol_model *model, const bool *images)
+{
+    for (size_t i = 0; model->schedule && i < ol_images_of(model)->all.count; i++)
+        if (!model->schedule->loads->is_examined[i] && (!images || images[i]))
+            model->schedule = NULL;
+    model->focus = images;
+}
+
+void ol_focus_on_app(ol_model *model)
+{
+    ol_focus_schedule(model, ol_alloc(model->arena, ol_images_of(model)->all.count, sizeof(bool)));
 }

@@ -28,6 +28,12 @@ typedef struct ol_schedule {
 
 const ol_schedule *ol_schedule_of(ol_model *model);
 
+// Lets the schedule leave out system images' loads, unless they are running or queued, or their
+// image is set in `images`, which goes by image index. NULL, the default, asks for them all.
+void ol_focus_schedule(ol_model *model, const bool *images);
+// The same, with none set.
+void ol_focus_on_app(ol_model *model);
+
 // Whether the call was made by a +load that is still running, or is the one that runs it.
 static inline bool ol_is_inside_drain(const ol_schedule *schedule, const ol_activation *call)
 {

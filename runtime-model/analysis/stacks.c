@@ -52,10 +52,15 @@ ol_stacks *ol_stacks_of(ol_model *model)
     ol_runtime_of(model);
     ol_stacks *stacks = OL_NEW(model->arena, ol_stacks);
     const ol_target_operations *operations = model->target->operations;
-    for (size_t i = 0; operations->thread && i < THREAD_LIMIT; i++) {
+    for (size_t i = 0; operations->thread; i++) {
         ol_thread thread = {0};
         if (!operations->thread(model->target, i, &thread.identity))
             break;
+        if (i == THREAD_LIMIT) {
+            ol_report(model, 0, "there are more than %d threads, and the rest were not read",
+                      THREAD_LIMIT);
+            break;
+        }
         read_frames(model, i, &thread);
         OL_PUSH(model->arena, stacks->threads, thread);
     }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 256 * 1024, ALIGNMENT = 16 };
+enum { CHUNK_SIZE = 256 * 1024, ALIGNMENT = 16, LIMIT_GIB = 8 };
 
 typedef struct chunk {
     struct chunk *previous;
@@ -22,7 +22,9 @@ typedef struct deferred {
 struct ol_arena {
     chunk *chunks;
     char *next;
-    size_t available;
+    size_t available, used;
+    void (*pulse)(void *);
+    void *pulse_context;
     deferred *deferred, *spare;
     jmp_buf *escape;
     char message[2048];
@@ -82,8 +84,26 @@ void ol_fail(ol_arena *arena, const char *format, ...)
     longjmp(*arena->escape, 1);
 }
 
+void ol_arena_watch(ol_arena *arena, void (*pulse)(void *), void *context)
+{
+    arena->pulse = pulse;
+    arena->pulse_context = context;
+}
+
+void ol_pulse(ol_arena *arena)
+{
+    if (arena->pulse)
+        arena->pulse(arena->pulse_context);
+}
+
 static char *add_chunk(ol_arena *arena, size_t size)
 {
+    if ((arena->used + size) >> 30 >= LIMIT_GIB)
+        ol_fail(arena, "this needs more than the limit of %d GiB of memory; narrow it with --image",
+                LIMIT_GIB);
+    if (arena->used / CHUNK_SIZE != (arena->used + size) / CHUNK_SIZE)
+        ol_pulse(arena);
+    arena->used += size;
     chunk *added = calloc(1, sizeof *added + size);
     if (!added)
         ol_fail(arena, "out of memory");

@@ -22,6 +22,12 @@ void ol_arena_defer(ol_arena *arena, void (*release)(void *), void *resource);
 const char *ol_try(ol_arena *arena, void (*work)(void *), void *context);
 _Noreturn void ol_fail(ol_arena *arena, const char *format, ...) OL_PRINTF(2);
 
+// `pulse` is called often while work goes on, to show progress or to call ol_fail(). It must not
+// allocate from the arena.
+void ol_arena_watch(ol_arena *arena, void (*pulse)(void *), void *context);
+// For work that may take long without allocating.
+void ol_pulse(ol_arena *arena);
+
 // These never return NULL, and are for use under ol_try(). Memory comes zeroed.
 void *ol_alloc(ol_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 char *ol_copy_text(ol_arena *arena, const char *text, size_t length);

@@ -89,7 +89,9 @@ static ol_image_list read_modules(ol_model *model)
         if (!module.header)
             continue;
         ol_image *image = new_image(model, module.path, module.header, i);
-        parse_from_file(model, image, &module);
+        if (!parse_from_file(model, image, &module) || image->macho.encrypted)
+            ol_reader_add_unchanging(model->reader, module.uuid,
+                                     (ol_range){module.header, module.text_size});
         OL_PUSH(model->arena, images, image);
     }
     return parse_headers(model, images);
@@ -102,8 +104,17 @@ static const uint8_t *read_dyld_list(ol_model *model, ol_image_list modules, siz
         ol_range section = ol_image_section(image, "__all_image_info");
         const uint8_t *infos = section.size ? ol_read(model->reader, section.start, 16) : NULL;
         *count = infos ? ol_u32(infos + 4) : 0;
-        if (*count && *count <= IMAGE_LIMIT && ol_u64(infos + 8))
-            return ol_read(model->reader, ol_u64(infos + 8), *count * IMAGE_INFO_SIZE);
+        if (!*count || !ol_u64(infos + 8))
+            continue;
+        const uint8_t *entries = *count <= IMAGE_LIMIT ? ol_read(model->reader, ol_u64(infos + 8),
+                                                                 *count * IMAGE_INFO_SIZE)
+                                                       : NULL;
+        if (!entries)
+            ol_report(model, section.start,
+                      "dyld's list of images cannot be read or is over the limit of %d, so their "
+                      "order may be wrong",
+                      IMAGE_LIMIT);
+        return entries;
     }
     return NULL;
 }
@@ -157,6 +168,12 @@ static void index_images(ol_model *model, ol_images *images)
             images->executable = image;
         if (install_name && strcmp(ol_base_name(install_name), "libobjc.A.dylib") == 0)
             images->libobjc = image;
+        OL_EACH (segment, image->macho.segments)
+            if (strcmp(segment.name, "__OBJC_RO") ==
+                0) // the shared cache's selectors and class names
+                ol_reader_add_unchanging(
+                    model->reader, image->macho.uuid,
+                    (ol_range){segment.range.start + image->slide, segment.range.size});
         // In the shared cache, all images name one __LINKEDIT.
         OL_EACH (segment, image->macho.segments)
             if (segment.range.size && strcmp(segment.name, "__PAGEZERO") != 0 &&
@@ -208,4 +225,12 @@ ol_addr ol_image_symbol(ol_model *model, const ol_image *image, const char *name
     if (!image || image->module == OL_NO_MODULE)
         return 0;
     return model->target->operations->find_symbol(model->target, image->module, name);
+}
+
+ol_addr ol_main_function(ol_model *model)
+{
+    const ol_image *executable = ol_images_of(model)->executable;
+    return executable && executable->macho.entry_offset
+               ? executable->header + executable->macho.entry_offset
+               : 0;
 }

@@ -12,13 +12,14 @@ struct ol_image {
     ol_macho macho;
     ol_addr header;
     uint64_t slide;
-    ol_image **links; // one for each of macho.dependencies; NULL where the library is missing
-    size_t index;     // in ol_images.all
-    size_t module;    // the target's number for it, or OL_NO_MODULE
-    size_t batch;     // 0 if the launch mapped it, n if the nth dlopen() to map anything did
-    bool is_system;   // its install name is under /usr/lib/ or /System/
-    bool is_loader;   // dyld, dyld_sim or libdyld
-    bool is_inserted; // by DYLD_INSERT_LIBRARIES
+    ol_image **links;   // one for each of macho.dependencies; NULL where the library is missing
+    size_t index;       // in ol_images.all
+    size_t module;      // the target's number for it, or OL_NO_MODULE
+    size_t batch;       // 0 if the launch mapped it, n if the nth dlopen() to map anything did
+    bool is_system;     // its install name is under /usr/lib/ or /System/
+    bool is_loader;     // dyld, dyld_sim or libdyld
+    bool is_delay_init; // mapped with another image, but not to be initialized until it is opened
+    bool is_inserted;   // by DYLD_INSERT_LIBRARIES
 };
 
 #define OL_NO_MODULE SIZE_MAX
@@ -26,7 +27,8 @@ struct ol_image {
 typedef struct ol_images {
     ol_image_list all;
     ol_image_list launch_roots; // the inserted libraries, then the executable
-    ol_image_list opened;       // what each dlopen() that mapped anything was given
+    ol_image_list
+        opened; // what each dlopen() that mapped anything was given, and delay-init images
     ol_image *executable; // for files, whichever image was asked about; NULL if it is unreadable
     ol_image *libobjc;    // NULL if it is not mapped
     bool listed_by_dyld;  // false before dyld has made its list, and while it changes it
@@ -41,3 +43,5 @@ ol_image *ol_image_at(ol_model *model, ol_addr address);
 ol_range ol_image_section(const ol_image *image, const char *name);
 // 0 if the image has no such symbol. `name` lacks Mach-O's first underscore.
 ol_addr ol_image_symbol(ol_model *model, const ol_image *image, const char *name);
+// 0 if the executable has no entry point of that kind.
+ol_addr ol_main_function(ol_model *model);

@@ -15,7 +15,8 @@ static bool links_follow(const ol_image *executable, ol_image_list loaded, const
     size_t next = inserted;
     for (size_t i = 0; i < executable->macho.dependencies.count; i++) {
         const ol_image *link = executable->links[i];
-        if (!link || link->is_loader || position[link->index] < next)
+        if (!link || link->is_loader || executable->macho.dependencies.items[i].delayed ||
+            position[link->index] < next)
             continue;
         if (next == loaded.count || loaded.items[next] != link)
             return false;
@@ -24,13 +25,19 @@ static bool links_follow(const ol_image *executable, ol_image_list loaded, const
     return next > inserted;
 }
 
-// dyld maps inserted libraries first, and then the executable's direct links in order.
+// dyld maps inserted libraries first, and then the executable's direct links in order. It may list
+// a delay-init library only once that is used, so those say nothing.
 static void find_inserted(ol_arena *arena, ol_images *images)
 {
     ol_image_list loaded = {0};
     size_t *position = ol_alloc(arena, images->all.count, sizeof *position);
+    bool *is_delayed = ol_alloc(arena, images->all.count, sizeof *is_delayed);
+    for (size_t i = 0; i < images->executable->macho.dependencies.count; i++)
+        if (images->executable->links[i])
+            is_delayed[images->executable->links[i]->index] =
+                images->executable->macho.dependencies.items[i].delayed;
     OL_EACH (image, images->all)
-        if (image != images->executable && !image->is_loader) {
+        if (image != images->executable && !image->is_loader && !is_delayed[image->index]) {
             position[image->index] = loaded.count;
             OL_PUSH(arena, loaded, image);
         }
@@ -51,17 +58,22 @@ void ol_find_batches(ol_arena *arena, ol_images *images)
             OL_PUSH(arena, images->launch_roots, image);
     if (images->executable)
         OL_PUSH(arena, images->launch_roots, images->executable);
-    OL_EACH (root, images->launch_roots)
+    bool *started = ol_alloc(arena, images->all.count, sizeof *started);
+    OL_EACH (root, images->launch_roots) {
         ol_mark_linked(arena, root, OL_LINKS_ALL, mapped);
-    bool *at_launch =
-        memcpy(ol_alloc(arena, images->all.count, sizeof *mapped), mapped, images->all.count);
+        ol_mark_linked(arena, root, OL_LINKS_PROMPT, started);
+    }
+    OL_EACH (image, images->all)
+        image->batch = !started[image->index] && !image->is_loader;
     OL_EACH (image, images->all) {
-        image->batch = 0;
-        if (at_launch[image->index] || image->is_loader)
+        image->is_delay_init = image->batch && mapped[image->index] && !started[image->index];
+        if (!image->batch)
             continue;
-        if (!mapped[image->index])
+        if (!started[image->index])
             OL_PUSH(arena, images->opened, image);
         ol_mark_linked(arena, image, OL_LINKS_ALL, mapped);
+        if (!image->is_delay_init)
+            ol_mark_linked(arena, image, OL_LINKS_PROMPT, started);
         image->batch = images->opened.count;
     }
 }

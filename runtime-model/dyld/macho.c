@@ -2,6 +2,7 @@
 
 #define MH_MAGIC 0xfeedfaceU
 #define MH_MAGIC_64 0xfeedfacfU
+#define MH_DYLIB_IN_CACHE 0x80000000U
 #define LC_REQUIRED 0x80000000U
 #define DYLIB_USE_MARKER 0x1a741800U
 
@@ -221,4 +222,9 @@ const char *ol_architecture_name(uint32_t cpu_type, uint32_t cpu_subtype)
 bool ol_macho_is_arm64e(const ol_macho *macho)
 {
     return macho->cpu_type == OL_CPU_ARM64 && macho->cpu_subtype == CPU_SUBTYPE_ARM64E;
+}
+
+bool ol_macho_is_in_cache(const ol_macho *macho)
+{
+    return macho->flags & MH_DYLIB_IN_CACHE;
 }

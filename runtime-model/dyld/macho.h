@@ -53,4 +53,5 @@ const char *ol_macho_parse(ol_arena *arena, const uint8_t *bytes, ol_macho *out)
 // By name alone: linkers move sections between __DATA, __DATA_CONST and __DATA_DIRTY.
 const ol_section *ol_macho_section(const ol_macho *macho, const char *name);
 const char *ol_architecture_name(uint32_t cpu_type, uint32_t cpu_subtype);
+bool ol_macho_is_in_cache(const ol_macho *macho);
 bool ol_macho_is_arm64e(const ol_macho *macho);

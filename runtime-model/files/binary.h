@@ -14,6 +14,7 @@ typedef struct {
     uint64_t extent; // in memory, from the header to the end of the last segment
 
     // Made when first needed.
+    unsigned pointer_format;
     struct ol_import *chained_imports;
     struct ol_symbol_index *symbols;
 } ol_binary;

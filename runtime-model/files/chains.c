@@ -52,18 +52,29 @@ static link decode_arm64e(uint64_t raw, unsigned format, ol_addr base)
     return (link){false, 0, target | ol_bits(raw, 43, 8) << 56, step};
 }
 
+static bool is_supported(unsigned format)
+{
+    return format == PTR_64 || format == PTR_64_OFFSET || format == PTR_ARM64E ||
+           format == PTR_ARM64E_USERLAND || format == PTR_ARM64E_USERLAND24;
+}
+
+static link decode(uint64_t raw, unsigned format, ol_addr base)
+{
+    return (format == PTR_64 || format == PTR_64_OFFSET ? decode_plain : decode_arm64e)(raw, format,
+                                                                                        base);
+}
+
 static const char *walk_chain(const ol_fixup_walk *walk, uint64_t offset, chain_rules rules)
 {
     const ol_macho *macho = &walk->binary->macho;
     ol_span segment = ol_subspan(walk->binary->contents, macho->segments.items[walk->segment].file);
-    bool is_plain = rules.format == PTR_64 || rules.format == PTR_64_OFFSET;
     for (link next = {.step = 1}; next.step; offset += next.step) {
         if (!ol_span_holds(segment, (ol_range){offset, 8}))
             return "a chain of fixups leaves its segment";
         if (!(*rules.budget)--)
             return "chains of fixups overlap";
         uint64_t raw = ol_u64(segment.bytes + offset);
-        next = (is_plain ? decode_plain : decode_arm64e)(raw, rules.format, macho->base);
+        next = decode(raw, rules.format, macho->base);
         if (next.is_bind && next.import >= rules.import_count)
             return "a fixup names an import that there is not";
         ol_import *import = next.is_bind ? &rules.imports[next.import] : NULL;
@@ -126,9 +137,7 @@ static const char *walk_pages(const ol_fixup_walk *walk, ol_cursor starts, size_
                          &budget};
     starts.at += 12;
     size_t page_count = ol_u16(ol_take(&starts, 2));
-    if (page_count && rules.format != PTR_64 && rules.format != PTR_64_OFFSET &&
-        rules.format != PTR_ARM64E && rules.format != PTR_ARM64E_USERLAND &&
-        rules.format != PTR_ARM64E_USERLAND24)
+    if (page_count && !is_supported(rules.format))
         return ol_format(walk->arena, "chained pointer format %u is not supported", rules.format);
     const char *fault = NULL;
     for (size_t page = 0; page < page_count && !fault; page++) {
@@ -162,4 +171,29 @@ const char *ol_walk_chains(const ol_fixup_walk *walk)
     return offset
                ? walk_pages(walk, ol_cursor_at(table, header.starts + offset), header.import_count)
                : NULL;
+}
+
+// Linkers use one format throughout a file.
+static unsigned find_pointer_format(const ol_binary *binary)
+{
+    ol_span table = ol_subspan(binary->contents, binary->macho.chained_fixups);
+    ol_cursor cursor = ol_cursor_at(table, 4);
+    uint64_t starts = cursor.at = ol_u32(ol_take(&cursor, 4));
+    for (uint32_t left = ol_u32(ol_take(&cursor, 4)); left && !cursor.overrun; left--) {
+        uint32_t offset = ol_u32(ol_take(&cursor, 4));
+        ol_cursor format = ol_cursor_at(table, starts + offset + 6);
+        if (offset)
+            return ol_u16(ol_take(&format, 2));
+    }
+    return 0;
+}
+
+ol_addr ol_chained_target(ol_binary *binary, uint64_t raw)
+{
+    if (!binary->pointer_format)
+        binary->pointer_format = find_pointer_format(binary);
+    if (!is_supported(binary->pointer_format))
+        return 0;
+    link decoded = decode(raw, binary->pointer_format, binary->macho.base);
+    return decoded.is_bind ? 0 : decoded.value;
 }

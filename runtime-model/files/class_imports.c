@@ -1,8 +1,8 @@
 #include "files/class_imports.h"
 
-#include "files/files.h"
 #include "files/fixups.h"
 #include "files/placeholders.h"
+#include "files/twin.h"
 
 typedef struct {
     ol_arena *arena;
@@ -20,22 +20,10 @@ static void collect(void *context, ol_fixup fixup)
             (void *)name;
 }
 
-static ol_binary *find_binary(ol_model *model, const ol_image *image)
-{
-    if (model->target->kind == OL_TARGET_FILES)
-        return ol_binary_of(model, image);
-    ol_binary *binary = OL_NEW(model->arena, ol_binary);
-    bool is_same =
-        !image->is_system &&
-        !ol_open_binary(model->arena, image->path, ol_architecture_like(&image->macho), binary) &&
-        memcmp(binary->macho.uuid, image->macho.uuid, sizeof image->macho.uuid) == 0;
-    return is_same ? binary : NULL;
-}
-
 ol_map ol_class_imports(ol_model *model, const ol_image *image)
 {
     collector found = {.arena = model->arena};
-    ol_binary *binary = find_binary(model, image);
+    ol_binary *binary = ol_file_of(model, image);
     for (size_t i = 0; binary && i < binary->macho.segments.count; i++) {
         const ol_segment *segment = &binary->macho.segments.items[i];
         found.segment_start = segment->range.start + image->slide;

@@ -98,7 +98,7 @@ static ol_model *model_of(ol_arena *arena, const ol_binary *root, ol_strings ins
                           bool searches_disk)
 {
     files_target *files = OL_NEW(arena, files_target);
-    *files = (files_target){.target = {&OPERATIONS, OL_TARGET_FILES, placeholder_library},
+    *files = (files_target){.target = {&OPERATIONS, OL_TARGET_FILES, placeholder_library, NULL},
                             .arena = arena,
                             .memory.binder.launch = &files->launch};
     ol_model *model = ol_model_create(arena, &files->target);

@@ -89,7 +89,7 @@ ol_assumptions ol_test_assumptions(ol_model *model)
                     "they are found by search"));
     OL_PUSH(arena, all,
             verdict(model, "list of images", ol_read_headers(model).known,
-                    "a delay-init library with only categories is taken to be unopened"));
+                    "a delay-init library with only categories cannot be told to be open"));
     for (size_t i = 0; i < OL_COUNT(tables); i++) {
         if (tables[i].kind == OL_TABLE_SWIZZLED_METHODS &&
             model->runtime->generation->lacks_relative_methods)

@@ -1,11 +1,21 @@
 #include "objc/class.h"
 
+#include "files/twin.h"
 #include "objc/swift_name.h"
 #include "objc/tables.h"
 
 enum { UNLINKED, LINKING, LINKED };
 
+enum { LARGE_SECTION = 32 * 1024 };
+
+typedef struct {
+    ol_range section; // __objc_const
+    ol_image *image;
+    ol_binary *file; // NULL if memory is to be read
+} ro_source;
+
 typedef struct ol_classes {
+    ro_source last_source;
     ol_map by_address;
     ol_map remapped;     // address -> its bucket
     ol_map made_by_name; // address of a name -> its bucket; used when `remapped` cannot be read
@@ -30,21 +40,25 @@ static ol_classes *classes_of(ol_model *model)
     return model->classes = classes;
 }
 
+static ol_class *add_fresh(ol_model *model, ol_addr address, bool is_metaclass,
+                           ol_class_list *fresh)
+{
+    ol_class *cls = OL_NEW(model->arena, ol_class);
+    cls->address = address;
+    cls->is_metaclass = is_metaclass;
+    OL_PUSH(model->arena, *fresh, cls);
+    ol_want(model->reader, address, OL_CLASS_SIZE);
+    return cls;
+}
+
 // Adds the class to `fresh` if this is the first time that it is met.
-static ol_class *meet(ol_model *model, ol_addr address, bool is_metaclass, ol_class_list *fresh)
+static ol_class *meet(ol_model *model, ol_addr address, ol_class_list *fresh)
 {
     if (!address)
         return NULL;
-    // A damaged isa may name a class, which must not then be taken for a metaclass elsewhere.
-    void **slot =
-        ol_map_slot(model->arena, &model->classes->by_address, address << 1 | is_metaclass);
-    if (!*slot) {
-        ol_class *cls = *slot = OL_NEW(model->arena, ol_class);
-        cls->address = address;
-        cls->is_metaclass = is_metaclass;
-        OL_PUSH(model->arena, *fresh, cls);
-        ol_want(model->reader, address, OL_CLASS_SIZE);
-    }
+    void **slot = ol_map_slot(model->arena, &model->classes->by_address, address);
+    if (!*slot)
+        *slot = add_fresh(model, address, false, fresh);
     return *slot;
 }
 
@@ -78,15 +92,48 @@ static void read_object(ol_model *model, ol_class *cls, ol_class_list *fresh)
     cls->isa_pointer = ol_strip(runtime, isa) & ~7ULL;
     cls->superclass_pointer = ol_strip(runtime, ol_u64(bytes + OL_CLASS_SUPERCLASS));
     if (!cls->is_metaclass) {
-        cls->metaclass = meet(model, cls->isa_pointer, true, fresh);
-        cls->superclass = meet(model, cls->superclass_pointer, false, fresh);
+        cls->metaclass = cls->isa_pointer ? add_fresh(model, cls->isa_pointer, true, fresh) : NULL;
+        cls->superclass = meet(model, cls->superclass_pointer, fresh);
     }
+}
+
+static ro_source find_ro_source(ol_model *model, ol_addr ro)
+{
+    ol_image *image = model->target->kind == OL_TARGET_FILES ? NULL : ol_image_at(model, ro);
+    ol_range section = image ? ol_image_section(image, "__objc_const") : (ol_range){0};
+    if (!ol_range_holds(section, ro))
+        return (ro_source){0};
+    return (ro_source){section, image,
+                       section.size >= LARGE_SECTION ? ol_file_of(model, image) : NULL};
+}
+
+// An image's ro's are as many bytes as its classes and their rw's together. The runtime changes
+// neither a name nor the flags that are used here, so a large image's come from its file.
+static bool take_ro_from_file(ol_model *model, ol_class *cls)
+{
+    ro_source *source = &model->classes->last_source;
+    if (!ol_range_holds(source->section, cls->ro)) {
+        ro_source found = find_ro_source(model, cls->ro);
+        if (!found.image)
+            return false;
+        *source = found;
+    }
+    const uint8_t *bytes = source->file && cls->ro % 8 == 0
+                               ? ol_compiled_bytes(source->file, source->image, cls->ro, OL_RO_SIZE)
+                               : NULL;
+    if (!bytes || ol_u32(bytes + OL_RO_FLAGS) & (OL_RW_REALIZED | OL_RW_FUTURE))
+        return false;
+    cls->ro_flags = ol_u32(bytes + OL_RO_FLAGS);
+    cls->name_pointer = ol_compiled_pointer(source->file, source->image, bytes + OL_RO_NAME);
+    return cls->has_ro_from_file = cls->name_pointer;
 }
 
 static void read_rw(ol_model *model, ol_class *cls)
 {
     const ol_runtime *runtime = model->runtime;
     uint32_t flags;
+    if (cls->has_ro_from_file)
+        return;
     if (!ol_read_u32(model->reader, cls->ro, &flags)) {
         cls->fault = "its data pointer leads to memory that cannot be read";
         cls->ro = 0;
@@ -107,7 +154,7 @@ static void follow_ext(ol_model *model, ol_class *cls)
         ol_read_u64(model->reader, cls->rw_ext + model->runtime->generation->rw_ext.ro, &cls->ro);
         cls->ro = ol_strip(model->runtime, cls->ro);
     }
-    if (!cls->is_metaclass)
+    if (!cls->is_metaclass && !cls->has_ro_from_file && !(cls->rw && take_ro_from_file(model, cls)))
         ol_want(model->reader, cls->ro, OL_RO_SIZE);
 }
 
@@ -115,13 +162,15 @@ static void read_ro(ol_model *model, ol_class *cls)
 {
     if (cls->is_metaclass)
         return;
-    const uint8_t *bytes = cls->ro % 4 ? NULL : ol_read(model->reader, cls->ro, OL_RO_SIZE);
-    if (!bytes) {
-        cls->fault = "its class_ro_t cannot be read";
-        return;
+    if (!cls->has_ro_from_file) {
+        const uint8_t *bytes = cls->ro % 4 ? NULL : ol_read(model->reader, cls->ro, OL_RO_SIZE);
+        if (!bytes) {
+            cls->fault = "its class_ro_t cannot be read";
+            return;
+        }
+        cls->ro_flags = ol_u32(bytes + OL_RO_FLAGS);
+        cls->name_pointer = ol_strip(model->runtime, ol_u64(bytes + OL_RO_NAME));
     }
-    cls->ro_flags = ol_u32(bytes + OL_RO_FLAGS);
-    cls->name_pointer = ol_strip(model->runtime, ol_u64(bytes + OL_RO_NAME));
     ol_want_string(model->reader, cls->name_pointer);
 }
 
@@ -147,7 +196,8 @@ static void for_each_readable(ol_model *model, ol_class_list classes,
 
 static void want_data(ol_model *model, ol_class *cls)
 {
-    ol_want(model->reader, cls->ro, model->runtime->ro_or_ext + sizeof(uint64_t));
+    if (!take_ro_from_file(model, cls))
+        ol_want(model->reader, cls->ro, model->runtime->ro_or_ext + sizeof(uint64_t));
 }
 
 static void find_replacement(ol_model *model, ol_class *cls, ol_class_list *fresh)
@@ -159,7 +209,7 @@ static void find_replacement(ol_model *model, ol_class *cls, ol_class_list *fres
         value = ol_map_get(&classes->made_by_name, cls->name_pointer);
     ol_addr address = value ? ol_strip(model->runtime, ol_u64(value)) : 0;
     if (address && address != cls->address)
-        cls->replacement = meet(model, address, false, fresh);
+        cls->replacement = meet(model, address, fresh);
 }
 
 static ol_class *in_use(ol_class *cls)
@@ -213,7 +263,7 @@ void ol_read_classes(ol_model *model, ol_addresses addresses)
     ol_class_list fresh = {0};
     OL_RESERVE(model->arena, fresh, addresses.count * 2);
     OL_EACH (address, addresses)
-        meet(model, address, false, &fresh);
+        meet(model, address, &fresh);
 
     for (size_t done = 0; done < fresh.count;) {
         for (size_t i = done; i < fresh.count; i++)
@@ -242,7 +292,7 @@ void ol_read_classes(ol_model *model, ol_addresses addresses)
 
 ol_class *ol_class_if_read(ol_model *model, ol_addr address)
 {
-    return in_use(ol_map_get(&classes_of(model)->by_address, address << 1));
+    return in_use(ol_map_get(&classes_of(model)->by_address, address));
 }
 
 ol_class *ol_class_at(ol_model *model, ol_addr address)

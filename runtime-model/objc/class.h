@@ -24,6 +24,7 @@ struct ol_class {
 
     // Private to class.c.
     uint8_t link_state;
+    bool has_ro_from_file;
     ol_addr isa_pointer, superclass_pointer, name_pointer;
 };
 

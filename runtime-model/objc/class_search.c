@@ -1,6 +1,7 @@
 #define _GNU_SOURCE // memmem
 #include "objc/class_search.h"
 
+#include "objc/category.h"
 #include "objc/class_table.h"
 
 static void add_named(ol_arena *arena, ol_class_list classes, const char *name,
@@ -41,6 +42,26 @@ static ol_class_list search_by_symbol(ol_model *model, const char *name)
     return found;
 }
 
+// From files, a class of an absent library is known only by what extends it or inherits from it.
+static void add_placeholders(ol_model *model, ol_class_list *all)
+{
+    ol_image_list images = ol_images_of(model)->all;
+    ol_class_list named = {0};
+    OL_EACH (cls, *all)
+        OL_PUSH(model->arena, named, cls->superclass);
+    bool is_files = model->target->kind == OL_TARGET_FILES;
+    ol_category_list *categories =
+        is_files ? ol_categories_of_images(model, images, "__objc_catlist") : NULL;
+    for (size_t i = 0; categories && i < images.count; i++)
+        OL_EACH (category, categories[i])
+            OL_PUSH(model->arena, named, category->cls);
+    ol_map seen = {0};
+    OL_EACH (cls, named)
+        if (cls && ol_absent_library_of(model, cls) &&
+            ol_map_add(model->arena, &seen, cls->address))
+            OL_PUSH(model->arena, *all, cls);
+}
+
 ol_class_list ol_all_classes(ol_model *model)
 {
     return ol_classes_with_runtime_made(model, ol_images_of(model)->all);
@@ -54,6 +75,7 @@ ol_class_list ol_find_classes(ol_model *model, const char *name)
     if (found.count)
         return found;
     ol_class_list all = ol_all_classes(model);
+    add_placeholders(model, &all);
     add_named(model->arena, all, name, &found);
     if (found.count)
         return found;

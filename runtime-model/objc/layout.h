@@ -41,6 +41,7 @@ enum {
 #define OL_RW_INITIALIZED (1U << 29)  // on the metaclass
 #define OL_RW_INITIALIZING (1U << 28) // on the metaclass
 #define OL_RW_CONSTRUCTING (1U << 26)
+#define OL_RW_CONSTRUCTED (1U << 25)
 #define OL_RW_LOADED (1U << 23) // scheduled for +load, which may not have run
 
 typedef struct {

@@ -58,8 +58,9 @@ static bool add_loaded_lists(ol_model *model, ol_addr list_of_lists, ol_addresse
         ol_addr list = referenced_list(references, i);
         uint64_t image = ol_u16(references.bytes + i * references.entry_size), state;
         // Until the runtime has found that table, it is about to load the images that are mapped.
+        const ol_image *holder = ol_image_at(model, list);
         if (!loaded_table)
-            state = ol_image_at(model, list) != NULL;
+            state = holder && !holder->is_delay_init;
         else if (!ol_read_u64(model->reader, loaded_table + OL_LIST_HEADER_SIZE + image * 8,
                               &state))
             return false;

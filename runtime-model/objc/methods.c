@@ -5,7 +5,6 @@
 #define LIST_RELATIVE 0x80000000U
 #define LIST_DIRECT_SELECTORS 0x40000000U
 #define LIST_TYPES_FROM_BASE 0x20000000U
-#define MH_DYLIB_IN_CACHE 0x80000000U
 
 enum { RELATIVE_SIZE = 12, POINTER_SIZE = 24 };
 
@@ -40,7 +39,7 @@ static void decode_list(ol_model *model, ol_method_list *list)
 
     const ol_image *image = list->is_relative ? ol_image_at(model, list->address) : NULL;
     list->is_uniqued = list->is_relative && (entries.flags & LIST_DIRECT_SELECTORS ||
-                                             (image && image->macho.flags & MH_DYLIB_IN_CACHE));
+                                             (image && ol_macho_is_in_cache(&image->macho)));
     // objc4-818 has no base selector, and counts from the entry.
     ol_addr base = list->is_uniqued ? ol_selector_base(model) : 0;
     OL_RESERVE(model->arena, list->methods, entries.count);

@@ -1,21 +1,31 @@
 #include "target/reader.h"
 
+#include "base/clock.h"
 #include "base/map.h"
+#include "target/memo.h"
 
 enum {
     PAGE = 4096,
-    // Unwanted pages that are cheaper to fetch than a second request is.
-    GAP_PAGES = 16,
+    // How many unwanted pages cost less to fetch than another request does.
+    GAP_PAGES_NEAR = 4,
+    GAP_PAGES_FAR = 16,
+    // In nanoseconds. A read that takes less than the first came from the debugger's cache.
+    LEAST_ROUND_TRIP = 15 * 1000,
+    FAR_ROUND_TRIP = 500 * 1000,
     // Bounds what a failed span wastes and how long an interrupt waits.
     SPAN_PAGES = 1024,
+    TRUSTED_PAGES = 64,
     USUAL_STRING = 64,
     RECENT_PAGES = 64,
 };
 
 typedef struct {
-    size_t module;
     ol_range range;
+    size_t module;  // whose file has it, or NO_FILE
+    uint64_t build; // from the image's UUID
 } constant;
+
+#define NO_FILE SIZE_MAX
 
 // What the page table holds for a page that has no bytes.
 static const uint8_t WANTED[1], UNREADABLE[1];
@@ -31,6 +41,7 @@ struct ol_reader {
     ol_addresses wanted; // page numbers
     OL_VECTOR(constant) constants;
     bool constants_sorted;
+    size_t bytes_read;
 };
 
 ol_reader *ol_reader_create(ol_arena *arena, ol_target *target)
@@ -58,7 +69,15 @@ static bool has_bytes(const void *page)
 
 void ol_reader_add_constant(ol_reader *reader, size_t module, ol_range range)
 {
-    OL_PUSH(reader->arena, reader->constants, {module, range});
+    OL_PUSH(reader->arena, reader->constants, {range, module, 0});
+    reader->constants_sorted = false;
+}
+
+void ol_reader_add_unchanging(ol_reader *reader, const uint8_t uuid[16], ol_range range)
+{
+    uint64_t build = ol_u64(uuid) ^ ol_u64(uuid + 8);
+    if (build && range.size)
+        OL_PUSH(reader->arena, reader->constants, {range, NO_FILE, build});
     reader->constants_sorted = false;
 }
 
@@ -74,8 +93,9 @@ static int find_constant(const void *key, const void *element)
     return ol_range_holds(range, address) ? 0 : OL_COMPARE(address, range.start);
 }
 
-static const uint8_t *page_from_file(ol_reader *reader, ol_addr address)
+static const constant *constant_at(ol_reader *reader, uint64_t page)
 {
+    ol_addr address = page * PAGE;
     if (!reader->constants.count)
         return NULL;
     if (!reader->constants_sorted)
@@ -83,11 +103,24 @@ static const uint8_t *page_from_file(ol_reader *reader, ol_addr address)
     reader->constants_sorted = true;
     const constant *found = bsearch(&address, reader->constants.items, reader->constants.count,
                                     sizeof *found, find_constant);
-    if (!found || !ol_range_holds(found->range, address + PAGE - 1))
+    return found && ol_range_holds(found->range, address + PAGE - 1) ? found : NULL;
+}
+
+// NULL if the page has to come from the target.
+static const uint8_t *constant_page(ol_reader *reader, uint64_t number)
+{
+    ol_target *target = reader->target;
+    const constant *found = constant_at(reader, number);
+    const uint8_t *kept = found && found->module == NO_FILE
+                              ? ol_memo_page(target->memo, found->build + number)
+                              : NULL;
+    if (kept)
+        return memcpy(ol_alloc(reader->arena, PAGE, 1), kept, PAGE);
+    if (!found || found->module == NO_FILE)
         return NULL;
     uint8_t *page = ol_alloc(reader->arena, PAGE, 1);
-    size_t size = reader->target->operations->read_constant(
-        reader->target, found->module, address - found->range.start, page, PAGE);
+    size_t size = target->operations->read_constant(target, found->module,
+                                                    number * PAGE - found->range.start, page, PAGE);
     return size == PAGE ? page : NULL;
 }
 
@@ -96,15 +129,29 @@ static bool is_plausible(ol_addr address, size_t size)
     return address >= PAGE && size <= OL_READ_LIMIT && address < UINT64_MAX - size - PAGE;
 }
 
+static void fetch_span(ol_reader *reader, const uint64_t *pages, size_t count, bool is_new);
+
+// A damaged count asks for megabytes that are not there, which would cost a request a page.
+static bool ends_in_memory(ol_reader *reader, ol_addr address, size_t size)
+{
+    uint64_t last = (address + size - 1) / PAGE;
+    void **slot = size > (size_t)TRUSTED_PAGES * PAGE ? page_slot(reader, last) : NULL;
+    if (slot && !*slot)
+        *slot = (void *)constant_page(reader, last);
+    if (slot && !*slot)
+        fetch_span(reader, &last, 1, !ol_memo_region_at(reader->target->memo, last).is_read);
+    return !slot || *slot != UNREADABLE;
+}
+
 void ol_want(ol_reader *reader, ol_addr address, size_t size)
 {
-    if (!size || !is_plausible(address, size))
+    if (!size || !is_plausible(address, size) || !ends_in_memory(reader, address, size))
         return;
     for (uint64_t number = address / PAGE; number <= (address + size - 1) / PAGE; number++) {
         void **slot = page_slot(reader, number);
         if (*slot)
             continue;
-        *slot = (void *)page_from_file(reader, number * PAGE);
+        *slot = (void *)constant_page(reader, number);
         if (!*slot) {
             *slot = (void *)WANTED;
             OL_PUSH(reader->arena, reader->wanted, number);
@@ -117,16 +164,38 @@ void ol_want_string(ol_reader *reader, ol_addr address)
     ol_want(reader, address, USUAL_STRING);
 }
 
-// Reads from the first of `pages` through the last, and returns how many of them that settled.
-static size_t read_span(ol_reader *reader, const uint64_t *pages, size_t count, uint8_t *buffer)
+// Returns how many whole pages it read.
+static size_t read_pages(ol_reader *reader, ol_range pages, bool is_new, uint8_t *buffer)
 {
     ol_target *target = reader->target;
     if (target->operations->interrupted && target->operations->interrupted(target))
         ol_fail(reader->arena, "interrupted");
-    size_t size = (pages[count - 1] - pages[0] + 1) * PAGE;
-    size_t whole = target->operations->read(target, pages[0] * PAGE, buffer, size) / PAGE;
+    ol_pulse(reader->arena);
+    uint64_t start = ol_now();
+    size_t whole =
+        target->operations->read(target, pages.start * PAGE, buffer, pages.size * PAGE) / PAGE;
+    reader->bytes_read += whole * PAGE;
+    uint64_t taken = ol_now() - start;
+    if (is_new && whole && taken >= LEAST_ROUND_TRIP)
+        ol_memo_add_round_trip(target->memo, taken);
+    if (is_new)
+        ol_memo_add_span(target->memo, (ol_range){pages.start, whole || pages.size > 1 ? whole : 1},
+                         whole);
+    return whole;
+}
+
+// Reads from the first of `pages` through the last, and returns how many of them that settled.
+static size_t read_span(ol_reader *reader, const uint64_t *pages, size_t count, bool is_new,
+                        uint8_t *buffer)
+{
+    size_t whole =
+        read_pages(reader, (ol_range){pages[0], pages[count - 1] - pages[0] + 1}, is_new, buffer);
     for (size_t i = 0; i < whole; i++) {
         void **slot = page_slot(reader, pages[0] + i);
+        const constant *unchanging = has_bytes(*slot) ? NULL : constant_at(reader, pages[0] + i);
+        if (unchanging && unchanging->module == NO_FILE)
+            ol_memo_keep_page(reader->target->memo, unchanging->build + pages[0] + i,
+                              buffer + i * PAGE, PAGE);
         if (!has_bytes(*slot))
             *slot = buffer + i * PAGE;
     }
@@ -137,12 +206,13 @@ static size_t read_span(ol_reader *reader, const uint64_t *pages, size_t count, 
 }
 
 // LLDB may return nothing for a span that has a hole anywhere, so a failed one is halved.
-static void fetch_span(ol_reader *reader, const uint64_t *pages, size_t count)
+static void fetch_span(ol_reader *reader, const uint64_t *pages, size_t count, bool is_new)
 {
     uint64_t first = pages[0];
     uint8_t *buffer = ol_alloc(reader->arena, pages[count - 1] - first + 1, PAGE);
     for (size_t attempt = count; count;) {
-        size_t settled = read_span(reader, pages, attempt, buffer + (pages[0] - first) * PAGE);
+        size_t settled =
+            read_span(reader, pages, attempt, is_new, buffer + (pages[0] - first) * PAGE);
         if (!settled && attempt > 1) {
             attempt /= 2;
             continue;
@@ -168,12 +238,17 @@ static void fetch_wanted(ol_reader *reader)
     const uint64_t *pages = reader->wanted.items;
     size_t count = reader->wanted.count;
     reader->wanted.count = 0;
+    ol_memo *memo = reader->target->memo;
     for (size_t first = 0, end; first < count; first = end) {
-        for (end = first + 1; end < count; end++)
-            if (pages[end] - pages[end - 1] > GAP_PAGES + 1 ||
-                pages[end] - pages[first] >= SPAN_PAGES)
+        ol_memo_region region = ol_memo_region_at(memo, pages[first]);
+        uint64_t gap = ol_memo_round_trip(memo) < FAR_ROUND_TRIP ? GAP_PAGES_NEAR : GAP_PAGES_FAR;
+        for (end = first + 1; end < count && pages[end] < region.end; end++)
+            if (pages[end] - pages[end - 1] > gap + 1 || pages[end] - pages[first] >= SPAN_PAGES)
                 break;
-        fetch_span(reader, pages + first, end - first);
+        if (region.is_unreadable)
+            *page_slot(reader, pages[first]) = (void *)UNREADABLE;
+        else
+            fetch_span(reader, pages + first, end - first, !region.is_read);
     }
 }
 
@@ -199,7 +274,7 @@ static const uint8_t *read_exactly(ol_reader *reader, ol_addr address, size_t si
 
 const uint8_t *ol_read(ol_reader *reader, ol_addr address, size_t size)
 {
-    if (!is_plausible(address, size))
+    if (!is_plausible(address, size) || !ends_in_memory(reader, address, size))
         return NULL;
     uint64_t first = address / PAGE, last = size ? (address + size - 1) / PAGE : first;
     if (last > first)
@@ -254,4 +329,9 @@ const char *ol_read_string(ol_reader *reader, ol_addr address)
         length += rest;
     }
     return NULL;
+}
+
+size_t ol_bytes_read(const ol_reader *reader)
+{
+    return reader->bytes_read;
 }

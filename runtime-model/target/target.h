@@ -13,8 +13,8 @@ typedef struct {
     const char *path;
     uint64_t header; // 0 if it is not mapped
     uint8_t uuid[16];
-    // How many bytes from the header on are never written and can be had from read_constant().
-    uint64_t constant_size;
+    uint64_t text_size;     // how many bytes from the header on are never written
+    uint64_t constant_size; // that again if read_constant() has them, and otherwise 0
 } ol_module;
 
 typedef struct {
@@ -65,6 +65,7 @@ struct ol_target {
     ol_target_kind kind;
     // Only files have this. Use ol_placeholder_library().
     const char *(*placeholder_library)(ol_target *, uint64_t address);
+    struct ol_memo *memo; // of this process and stop, or NULL
 };
 
 // A class or metaclass from a library that is not on disk is a placeholder: it has the right name,

@@ -7,7 +7,10 @@ app = build(Program([executable([bulk.classes("App", 2000), MAIN], link_flags=li
 from __future__ import annotations
 
 import hashlib
+import random
+import string
 import struct
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,6 +35,11 @@ def image_name(index: int) -> str:
     return f"Sys{index:05}"
 
 
+def varied_prefix(index: int) -> str:
+    """Names that differ only in digits collide in libobjc's table, which makes a large launch crawl."""
+    return "".join(random.Random(index).choices(string.ascii_letters, k=8))
+
+
 def install_name(name: str) -> str:
     return f"/System/Library/Frameworks/{name}.framework/{name}"
 
@@ -42,23 +50,26 @@ def system_images(
     classes_each: int = 1,
     loads_each: int = 0,
     options: Options | None = None,
+    class_prefix: Callable[[int], str] = image_name,
 ) -> list[str]:
     """Put frameworks in the root of `out_dir`, and return the flags that link them all.
 
     One is compiled. The rest are copies with another name, class names and UUID."""
     first, work = image_name(0), out_dir.resolve() / "intermediates" / "bulk"
-    source = classes(first, classes_each, loads_each)
+    source = classes(class_prefix(0), classes_each, loads_each)
     program = Program([Image(first, [source], install_name=install_name(first))])
     template = build(program, work, replace(options or Options(), debug_info=False)).read_bytes()
     uuid = template[template.index(LC_UUID_HEADER) + len(LC_UUID_HEADER) :][:16]
     stubs = []
-    for name in map(image_name, range(count)):
+    for index in range(count):
+        name, prefix = image_name(index), class_prefix(index)
         path = out_dir / "root" / install_name(name).lstrip("/")
         path.parent.mkdir(parents=True, exist_ok=True)
         copy = template.replace(uuid, hashlib.sha256(uuid + name.encode()).digest()[:16])
+        copy = copy.replace(class_prefix(0).encode(), prefix.encode())
         path.write_bytes(copy.replace(first.encode(), name.encode()))
         stubs.append(work / f"{name}.tbd")
-        symbols = f"'_OBJC_CLASS_$_{name}Class0'"
+        symbols = f"'_OBJC_CLASS_$_{prefix}Class0'"
         stubs[-1].write_text(
             system_libraries.STUB.format(path=install_name(name), version=1, symbols=symbols)
         )

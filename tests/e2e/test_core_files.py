@@ -83,7 +83,6 @@ def test_without_the_heap_unrealized_classes_remain(saved, tmp_path):
         assert_right_or_says_so(lldb, stop)
 
 
-@pytest.mark.xfail(strict=True, reason="the running +load is called done")
 def test_without_the_stack_the_classes_remain_and_no_load_is_misplaced(saved, tmp_path):
     stop = saved["+[Vehicle load]"]
     live = stop.answers["list"][0]

@@ -38,12 +38,6 @@ def launch_of(app, name, **more_env):
     return LoggedLaunch(app, ["--shared-cache", *options], {**env, **more_env}, delayed)
 
 
-def known_fault(name, reason):
-    return pytest.param(
-        name, marks=pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason)
-    )
-
-
 def imp_is_knowable(launch, selector):
     """What replaced a relative method is in a table that only a local symbol leads to."""
     return launch.has_local_symbols or not selector.endswith("layout")
@@ -178,8 +172,8 @@ def test_every_stop(app, name):
 @pytest.mark.parametrize(
     "name",
     [
-        known_fault("plain", "images listed before the woken one are taken to be inserted"),
-        known_fault("delayed-images-listed", "the woken image is put after a later dlopen's"),
+        "plain",
+        "delayed-images-listed",
     ],
 )
 def test_image_order_once_a_delay_init_library_has_woken(app, name):
@@ -192,7 +186,7 @@ def test_image_order_once_a_delay_init_library_has_woken(app, name):
 @pytest.mark.parametrize(
     "name",
     [
-        known_fault("plain", "the opened image is taken to be inserted, and so to precede the app"),
+        "plain",
         "delayed-images-listed",
     ],
 )
@@ -226,7 +220,7 @@ def test_before_the_runtime_has_started(app, name):
     [
         "plain",
         "no-files",
-        known_fault("delayed-images-listed", "a delayed image's lists count as loaded"),
+        "delayed-images-listed",
     ],
 )
 def test_preattached_methods_before_the_runtime_has_started(app, name):

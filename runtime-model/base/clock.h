@@ -1,0 +1,7 @@
+// Time, for measuring.
+#pragma once
+
+#include <stdint.h>
+
+// In nanoseconds.
+uint64_t ol_now(void);
