@@ -35,6 +35,12 @@ def make_parser() -> argparse.ArgumentParser:
     add("--prebuilt", action="store_true", help="let dyld do the app's Objective-C fixups")
     add("--list-delayed", action="store_true", help="show the debugger delay-init images too")
     add("--images-at-entry", action="store_true", help="map every image before the first stop")
+    add(
+        "--old-dyld",
+        action="store_true",
+        default="OBJCLOAD_OLD_DYLD" in os.environ,
+        help="a dyld that LLDB 16 can follow (default: $OBJCLOAD_OLD_DYLD)",
+    )
     add("--keep-freed", action="store_true", help="freed blocks keep their bytes, also if reused")
     add("--report-imports", action="store_true", help="at exit, list what libobjc called")
 

@@ -14,8 +14,8 @@ SELF_OFFSET = 104  # of the field that holds the structure's own address
 
 
 class ImageList:
-    def __init__(self, memory: Memory, dyld: Image, main: Image) -> None:
-        self.memory, self.dyld = memory, dyld
+    def __init__(self, memory: Memory, dyld: Image, main: Image, is_old: bool) -> None:
+        self.memory, self.dyld, self.is_old = memory, dyld, is_old
         self.images = [main]  # in the order announced; dyld has a field of its own
         self.state = "not_started"
         self.publish()
@@ -48,6 +48,10 @@ class ImageList:
         self.publish()
 
     def notice(self, mode: int, images: Sequence[Image]) -> Call:
+        if self.is_old:
+            headers = self.memory.keep_words(*(image.address for image in images))
+            notifier = self.dyld.exports["__dyld_debugger_notification"]
+            return Call(notifier, (mode, len(images), headers))
         notifier = self.dyld.exports["_lldb_image_notifier"]
         return Call(notifier, (mode, len(images), self.infos(images)))
 

@@ -21,6 +21,13 @@ __attribute__((noinline)) void lldb_image_notifier(int mode, unsigned count, con
 {
     __asm__ volatile("nop" : : "r"(mode), "r"(count), "r"(infos));
 }
+
+// The older notifier, and the only one that LLDB 16 knows.
+__attribute__((noinline)) void _dyld_debugger_notification(int mode, word count,
+                                                           const word *headers)
+{
+    __asm__ volatile("nop" : : "r"(mode), "r"(count), "r"(headers));
+}
 #endif
 
 __attribute__((always_inline)) static inline word run(word task)
