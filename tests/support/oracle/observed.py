@@ -55,7 +55,8 @@ class Stepper:
         while "exited with status" not in (report := self.lldb.output("process continue")):
             if OUR_BREAKPOINT.search(report):
                 return True
-            assert "dyld`" in report, f"stopped neither at a breakpoint nor in dyld:\n{report}"
+            in_dyld = "dyld`" in report or "stop reason" not in report  # LLDB 22 describes none
+            assert in_dyld, f"stopped neither at a breakpoint nor in dyld:\n{report}"
             self._break_in_new_images()
         return False
 
