@@ -275,8 +275,8 @@ void ol_complete(const ol_command *command, const char *const *words, ol_host *h
                        .output = {.arena = arena}};
     while (*words)
         work.typed = *words++;
-    bool found = arena && work.typed && !ol_try(arena, complete, &work) && work.output.bytes.count;
-    host->print(host, found ? work.output.bytes.items : "");
+    bool found = arena && work.typed && !ol_try(arena, complete, &work) && work.output.size;
+    host->print(host, found ? work.output.text : "");
     ol_arena_destroy(arena);
     if (own)
         host->process->operations = own;

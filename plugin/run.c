@@ -103,7 +103,7 @@ static void carry_out(void *context)
         print_text(work, answer, !path);
     if (path) {
         ol_save(&work->output, path);
-        work->output.bytes.items[0] = '\0';
+        work->output.text[0] = '\0';
     }
 }
 
@@ -119,6 +119,7 @@ static void escape_error(void *context)
 {
     job *work = context;
     work->output = (ol_buffer){.arena = work->request.arena};
+    ol_append(&work->output, "", 0);
     ol_put(&(ol_text){.buffer = &work->output}, OL_PLAIN, work->error);
 }
 
@@ -131,13 +132,11 @@ static ol_status run(void (*step)(void *), const ol_command *command, const char
     work.error = arena ? ol_try(arena, step, &work) : "";
     if (arena)
         ol_arena_watch(arena, NULL, NULL);
-    if (!work.error)
-        host->print(host, work.output.bytes.items);
-    else if (arena && !ol_try(arena, escape_error, &work))
-        host->print_error(host, work.output.bytes.items);
-    else
-        host->print_error(host, "out of memory");
-    ol_arena_destroy(arena);
+    bool has_text = !work.error || (arena && !ol_try(arena, escape_error, &work));
+    char *text = has_text ? ol_detach_text(&work.output) : NULL;
+    ol_arena_destroy(arena); // first, since the host will copy the text
+    (work.error ? host->print_error : host->print)(host, text ? text : "out of memory");
+    free(text);
     return work.error ? OL_ERROR : work.request.status;
 }
 

@@ -1,5 +1,7 @@
 #include "commands/listing.h"
 
+enum { USUAL_ROW_SIZE = 200 };
+
 static void print_constructor(ol_request *request, ol_constructor constructor, ol_json *json)
 {
     ol_json_begin_object(json, NULL);
@@ -60,6 +62,7 @@ void ol_print_listing_json(ol_request *request, const void *answer, ol_json *jso
         ol_json_end_array(json);
     }
     if (listing->has_classes) {
+        ol_grow_buffer(json->buffer, listing->classes.count * USUAL_ROW_SIZE); // spares the copying
         ol_json_begin_array(json, "classes");
         OL_EACH (cls, listing->classes) {
             ol_json_begin_object(json, NULL);

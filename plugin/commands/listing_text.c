@@ -143,21 +143,51 @@ static void print_threads(ol_request *request, ol_thread_works threads, ol_text 
     }
 }
 
-static void add_class_row(ol_request *request, ol_grid *grid, const ol_class *cls)
+// A line of the class table.
+typedef struct {
+    const ol_class *cls; // NULL for the column titles
+    const char *heading; // if this is not NULL, the line is only that
+} line;
+
+typedef struct {
+    ol_request *request;
+    OL_VECTOR(line) lines;
+    ol_row row;
+    char addresses[3][OL_HEX_SIZE];
+} class_table;
+
+static const ol_row *class_row(void *context, size_t index)
 {
-    ol_arena *arena = request->arena;
-    ol_class_state state = ol_state_of_class(request->model, cls);
-    OL_ROW(
-        arena, *grid,
-        {cls->name ? cls->name : ol_format(arena, "(unnamed " OL_ADDR ")", cls->address), OL_PLAIN},
-        {ol_class_state_names[state], ol_class_style(state)},
-        {!cls->image       ? "-"
-         : cls->is_nonlazy ? "no"
-                           : "yes",
-         OL_DIM},
-        {ol_address_text(arena, ol_shown_address(request, cls->ro)), OL_PLAIN},
-        {ol_address_text(arena, cls->rw), OL_PLAIN},
-        {ol_address_text(arena, cls->rw_ext), OL_PLAIN});
+    static const ol_row titles = {.cells = {{"name", OL_DIM},
+                                            {"state", OL_DIM},
+                                            {"lazy", OL_DIM},
+                                            {"ro", OL_DIM},
+                                            {"rw", OL_DIM},
+                                            {"rw_ext", OL_DIM}}};
+    class_table *table = context;
+    line wanted = table->lines.items[index];
+    const ol_class *cls = wanted.cls;
+    if (wanted.heading) {
+        table->row = (ol_row){.cells = {{wanted.heading, OL_BOLD}}, .is_heading = true};
+        return &table->row;
+    }
+    if (!cls)
+        return &titles;
+    ol_class_state state = ol_state_of_class(table->request->model, cls);
+    table->row = (ol_row){.cells = {{cls->name ? cls->name
+                                               : ol_format(table->request->arena,
+                                                           "(unnamed " OL_ADDR ")", cls->address),
+                                     OL_PLAIN},
+                                    {ol_class_state_names[state], ol_class_style(state)},
+                                    {!cls->image       ? "-"
+                                     : cls->is_nonlazy ? "no"
+                                                       : "yes",
+                                     OL_DIM}}};
+    ol_addr addresses[] = {ol_shown_address(table->request, cls->ro), cls->rw, cls->rw_ext};
+    for (size_t i = 0; i < OL_COUNT(addresses); i++)
+        table->row.cells[3 + i].text =
+            addresses[i] ? ol_hex(table->addresses[i], addresses[i]) : "-";
+    return &table->row;
 }
 
 static bool is_touched(const ol_class *cls)
@@ -193,22 +223,22 @@ static void print_classes(ol_request *request, const ol_listing *listing, ol_tex
                      listing->omitted_classes);
 
     ol_class_list shown = choose_classes(arena, listing);
-    ol_grid grid = {.indent = 2};
-    OL_RESERVE(arena, grid.rows, shown.count + ol_images_of(request->model)->all.count + 3);
+    class_table table = {.request = request};
+    OL_RESERVE(arena, table.lines, shown.count + ol_images_of(request->model)->all.count + 2);
     if (shown.count)
-        OL_ROW(arena, grid, {"name", OL_DIM}, {"state", OL_DIM}, {"lazy", OL_DIM}, {"ro", OL_DIM},
-               {"rw", OL_DIM}, {"rw_ext", OL_DIM});
+        OL_PUSH(arena, table.lines, {NULL, NULL});
     for (size_t i = 0; i < shown.count; i++) {
         const ol_image *image = shown.items[i]->image;
         if (i == 0 || image != shown.items[i - 1]->image)
-            OL_HEADING(
-                arena, grid,
-                image ? ol_format(arena, "in %s:", image->name) : "made at run time:", OL_BOLD);
-        add_class_row(request, &grid, shown.items[i]);
+            OL_PUSH(arena, table.lines,
+                    {NULL, image ? ol_format(arena, "in %s:", image->name) : "made at run time:"});
+        OL_PUSH(arena, table.lines, {shown.items[i], NULL});
     }
-    add_cut(arena, &grid, listing->classes.count - shown.count, "more",
+    ol_print_rows(out, &(ol_rows){2, table.lines.count, class_row, &table});
+    ol_grid rest = {0};
+    add_cut(arena, &rest, listing->classes.count - shown.count, "more",
             "objcload list --classes [GLOB]");
-    ol_print_grid(out, &grid);
+    ol_print_grid(out, &rest);
 }
 
 void ol_print_listing_text(ol_request *request, const void *answer, ol_text *out)

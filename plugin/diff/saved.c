@@ -132,13 +132,13 @@ ol_snapshot *ol_read_saved(ol_arena *arena, const char *path)
     char chunk[16384];
     for (size_t size;
          !feof(file) && !ferror(file) && (size = fread(chunk, 1, sizeof chunk, file));) {
-        if (!content.bytes.count && size >= 4 && is_mach_o((uint8_t *)chunk))
+        if (!content.size && size >= 4 && is_mach_o((uint8_t *)chunk))
             return NULL;
-        if (content.bytes.count > SIZE_LIMIT)
+        if (content.size > SIZE_LIMIT)
             ol_fail(arena, "%s is over 1 GiB, which is more than any saved list", path);
         ol_append(&content, chunk, size);
     }
     if (ferror(file))
         ol_fail(arena, "cannot read %s: %s", path, strerror(errno));
-    return ol_parse_saved(arena, path, content.bytes.items, content.bytes.count);
+    return ol_parse_saved(arena, path, content.text, content.size);
 }

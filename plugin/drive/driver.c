@@ -114,5 +114,5 @@ void ol_say(ol_request *request, ol_remark kind, const char *format, ...)
     ol_text out = {&buffer, host->color, host->width ? host->width : SIZE_MAX, 0};
     ol_put(&out, OL_BOLD, "objcload:");
     ol_paragraph(&out, OL_PLAIN, out.column + 1, "%s", text);
-    OL_DEBUGGER(request, say, kind, buffer.bytes.items);
+    OL_DEBUGGER(request, say, kind, buffer.text);
 }

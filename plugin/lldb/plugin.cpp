@@ -22,7 +22,7 @@ public:
             result.SetError(host.error.c_str());
             return false;
         }
-        result.AppendMessage((host.shown_stop + host.output).c_str());
+        result.AppendMessage(host.output.insert(0, host.shown_stop).c_str());
         result.SetStatus(eReturnStatusSuccessFinishResult);
         return true;
     }

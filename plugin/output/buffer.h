@@ -3,17 +3,25 @@
 
 #include "base/bytes.h"
 
+// It grows by realloc(), since a table runs to megabytes and an arena would keep every old copy.
 typedef struct {
-    ol_arena *arena;
-    OL_VECTOR(char) bytes; // always followed by a zero byte, once anything has been added
+    ol_arena *arena; // frees the text, unless it has been detached
+    char *text;      // ends with a zero byte, once anything has been added
+    size_t size, capacity;
+    char **owned;
 } ol_buffer;
+
+void ol_grow_buffer(ol_buffer *buffer, size_t more);
+// The text is then the caller's to free.
+char *ol_detach_text(ol_buffer *buffer);
 
 static inline void ol_append(ol_buffer *buffer, const char *bytes, size_t size)
 {
-    if (!buffer->bytes.items || buffer->bytes.count + size >= buffer->bytes.capacity)
-        OL_RESERVE(buffer->arena, buffer->bytes, buffer->bytes.count + size + 1);
-    memcpy(buffer->bytes.items + buffer->bytes.count, bytes, size);
-    buffer->bytes.count += size;
+    if (buffer->size + size >= buffer->capacity)
+        ol_grow_buffer(buffer, size);
+    memcpy(buffer->text + buffer->size, bytes, size);
+    buffer->size += size;
+    buffer->text[buffer->size] = '\0';
 }
 
 static inline void ol_append_string(ol_buffer *buffer, const char *text)

@@ -12,8 +12,7 @@ const char *ol_expand_home(ol_arena *arena, const char *path)
 void ol_save(const ol_buffer *buffer, const char *path)
 {
     FILE *file = fopen(ol_expand_home(buffer->arena, path), "w");
-    bool written =
-        file && fwrite(buffer->bytes.items, 1, buffer->bytes.count, file) == buffer->bytes.count;
+    bool written = file && fwrite(buffer->text, 1, buffer->size, file) == buffer->size;
     if (!file || fclose(file) != 0 || !written)
         ol_fail(buffer->arena, "cannot write %s: %s", path, strerror(errno));
 }

@@ -25,3 +25,13 @@ typedef struct {
     OL_PUSH(arena, (grid).rows, {.cells = {{text, style}}, .is_heading = true})
 
 void ol_print_grid(ol_text *out, const ol_grid *grid);
+
+// A grid that is too large to store. Each row is asked for more than once, and need last only until
+// the next.
+typedef struct {
+    size_t indent, count;
+    const ol_row *(*at)(void *context, size_t index);
+    void *context;
+} ol_rows;
+
+void ol_print_rows(ol_text *out, const ol_rows *rows);

@@ -49,12 +49,23 @@ static void put_part(ol_text *out, ol_style style, const char *text, const char 
 
 size_t ol_text_width(const char *text)
 {
-    return escape(NULL, text, text + strlen(text));
+    size_t plain = ol_plain_length(text);
+    return text[plain] ? plain + escape(NULL, text + plain, text + strlen(text)) : plain;
 }
 
 void ol_put(ol_text *out, ol_style style, const char *text)
 {
     put_part(out, style, text, text + strlen(text));
+}
+
+void ol_put_plain(ol_text *out, ol_style style, const char *text, size_t length)
+{
+    if (out->color && style != OL_PLAIN) {
+        put_part(out, style, text, text + length);
+        return;
+    }
+    ol_append(out->buffer, text, length);
+    out->column += length;
 }
 
 void ol_print(ol_text *out, ol_style style, const char *format, ...)

@@ -14,6 +14,8 @@ typedef struct {
 } ol_text;
 
 void ol_put(ol_text *out, ol_style style, const char *text);
+// The same, and quicker, for text that ol_plain_length() has covered.
+void ol_put_plain(ol_text *out, ol_style style, const char *text, size_t length);
 void ol_print(ol_text *out, ol_style style, const char *format, ...) OL_PRINTF(3);
 // Breaks between words at the terminal's width, and goes on at `indent`.
 void ol_print_wrapped(ol_text *out, ol_style style, size_t indent, const char *format, ...)

@@ -14,3 +14,12 @@ static inline bool ol_is_plain_ascii(char byte)
 {
     return byte >= ' ' && byte <= '~';
 }
+
+// How much of the start of `text` is that.
+static inline size_t ol_plain_length(const char *text)
+{
+    size_t length = 0;
+    while (ol_is_plain_ascii(text[length]))
+        length++;
+    return length;
+}

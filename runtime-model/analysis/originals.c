@@ -107,3 +107,32 @@ const char *ol_definition_name(ol_model *model, const ol_definition *definition)
     return ol_format_method_name(
         model->arena, parts_of(model->arena, definition, ol_category_of(model, definition)));
 }
+
+// Summed over a list, this does not depend on the order of the methods.
+static uint64_t fingerprint(ol_model *model, ol_addr selector, ol_addr imp)
+{
+    const char *name = ol_read_string(model->reader, selector);
+    return ((name ? ol_hash_of_name(name) : selector) * 2 + 1) *
+           (imp * 0x9e3779b97f4a7c15U ^ imp >> 7);
+}
+
+bool ol_list_is_as_compiled(ol_model *model, const ol_method_list *list)
+{
+    const ol_image *image = ol_image_at(model, list->address);
+    ol_binary *file = image && !list->is_relative ? ol_file_of(model, image) : NULL;
+    uint64_t difference = 0;
+    for (size_t i = 0; i < list->methods.count; i++) {
+        const ol_method *method = &list->methods.items[i];
+        const uint8_t *bytes =
+            file ? ol_compiled_bytes(file, image, method->entry, METHOD_SIZE) : NULL;
+        if (list->is_relative
+                ? !ol_swizzles_known(model) || ol_present_imp(model, list, method) != method->imp
+                : !bytes)
+            return false;
+        if (bytes)
+            difference += fingerprint(model, method->selector, method->imp) -
+                          fingerprint(model, ol_compiled_pointer(file, image, bytes),
+                                      ol_compiled_pointer(file, image, bytes + METHOD_IMP));
+    }
+    return list->is_readable && !difference;
+}

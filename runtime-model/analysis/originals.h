@@ -18,3 +18,6 @@ static inline bool ol_is_swizzled(ol_model *model, const ol_definition *definiti
     ol_addr original = ol_original_imp(model, definition);
     return original && original != definition->imp;
 }
+
+// Whether no method of the list has been swizzled. It allocates nothing, and is false if in doubt.
+bool ol_list_is_as_compiled(ol_model *model, const ol_method_list *list);

@@ -57,9 +57,10 @@ static bool read_queue(ol_model *model, const ol_loads *loads, const char *array
                        const char *count_symbol, ol_queues *queues)
 {
     uint64_t array, count;
-    if (!ol_runtime_variable(model, array_symbol, 8, &array) ||
-        !ol_runtime_variable(model, count_symbol, 4, &count))
+    if (!ol_runtime_symbol(model, array_symbol) || !ol_runtime_symbol(model, count_symbol))
         return false;
+    queues->is_incomplete |= !ol_runtime_variable(model, array_symbol, 8, &array);
+    queues->is_incomplete |= !ol_runtime_variable(model, count_symbol, 4, &count);
     const uint8_t *pairs = ol_read(model->reader, array, count * OL_PAIR_SIZE);
     queues->is_incomplete |= array && count && !pairs;
     for (size_t i = 0; pairs && i < count; i++) {
@@ -75,7 +76,7 @@ static bool read_queue(ol_model *model, const ol_loads *loads, const char *array
     return true;
 }
 
-static ol_addresses heap_pointers_in_libobjc(ol_model *model)
+static ol_addresses heap_pointers_in_libobjc(ol_model *model, ol_queues *queues)
 {
     static const char *const sections[] = {"__bss", "__data", "__common"};
     const ol_image *libobjc = model->runtime->image;
@@ -87,6 +88,7 @@ static ol_addresses heap_pointers_in_libobjc(ol_model *model)
             size_t skipped = -section.range.start % 8;
             const uint8_t *bytes =
                 ol_read(model->reader, section.range.start + libobjc->slide, section.range.size);
+            queues->is_incomplete |= !bytes;
             for (size_t at = skipped; bytes && at + 8 <= section.range.size; at += 8) {
                 ol_addr value = ol_u64(bytes + at);
                 if (value == ol_strip(model->runtime, value) && ol_may_point_at_pair(model, value))
@@ -99,7 +101,7 @@ static ol_addresses heap_pointers_in_libobjc(ol_model *model)
 static ol_queues search_for_queues(ol_model *model, const ol_loads *loads)
 {
     ol_queues queues = {0};
-    ol_addresses pointers = heap_pointers_in_libobjc(model);
+    ol_addresses pointers = heap_pointers_in_libobjc(model, &queues);
     OL_EACH (pointer, pointers)
         ol_want(model->reader, pointer, OL_PAIR_SIZE);
     OL_EACH (pointer, pointers) {
@@ -113,9 +115,9 @@ static ol_queues search_for_queues(ol_model *model, const ol_loads *loads)
 ol_queues ol_read_queues(ol_model *model, const ol_loads *loads)
 {
     ol_queues queues = {.lengths_known = true};
-    if (read_queue(model, loads, "_ZL16loadable_classes", "_ZL21loadable_classes_used", &queues) &&
-        read_queue(model, loads, "_ZL19loadable_categories", "_ZL24loadable_categories_used",
-                   &queues))
-        return queues;
-    return search_for_queues(model, loads);
+    if (!read_queue(model, loads, "_ZL16loadable_classes", "_ZL21loadable_classes_used", &queues) ||
+        !read_queue(model, loads, "_ZL19loadable_categories", "_ZL24loadable_categories_used",
+                    &queues))
+        return search_for_queues(model, loads);
+    return queues;
 }

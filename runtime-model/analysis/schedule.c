@@ -224,6 +224,8 @@ static size_t find_first_unseen(planner *plan)
 static void put_all(planner *plan)
 {
     plan->first_unseen = find_first_unseen(plan);
+    if (plan->queues.is_incomplete)
+        ol_report(plan->model, 0, "the runtime's queues of +load methods cannot be read whole");
     ol_schedule *schedule = plan->schedule;
     ol_load_list ranked = schedule->loads->all;
     OL_SORT(ranked, compare_ranks);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 256 * 1024, ALIGNMENT = 16, LIMIT_GIB = 8 };
+enum { CHUNK_SIZE = 256 * 1024, ALIGNMENT = 8, LIMIT_GIB = 8 };
 
 typedef struct chunk {
     struct chunk *previous;
@@ -55,8 +55,13 @@ void ol_arena_destroy(ol_arena *arena)
 void ol_arena_defer(ol_arena *arena, void (*release)(void *), void *resource)
 {
     // The record was allocated ahead, so that running out of memory here cannot leak the resource.
+    if (!arena->spare) {
+        release(resource);
+        ol_fail(arena, "out of memory");
+    }
     *arena->spare = (deferred){arena->deferred, release, resource};
     arena->deferred = arena->spare;
+    arena->spare = NULL;
     arena->spare = OL_NEW(arena, deferred);
 }
 

@@ -6,6 +6,12 @@
 #define uthash_fatal(message) ol_fail(arena, "%s", message)
 #include <uthash.h>
 
+// Most maps stay tiny, and there may be several for each class.
+#undef HASH_INITIAL_NUM_BUCKETS
+#undef HASH_INITIAL_NUM_BUCKETS_LOG2
+#define HASH_INITIAL_NUM_BUCKETS 2U
+#define HASH_INITIAL_NUM_BUCKETS_LOG2 1U
+
 typedef struct ol_map_entry {
     uint64_t number;
     void *value;
@@ -22,6 +28,11 @@ static unsigned hash_name(const char *name, size_t length)
     unsigned hash;
     HASH_VALUE(name, length, hash);
     return hash;
+}
+
+uint64_t ol_hash_of_name(const char *name)
+{
+    return hash_name(name, strlen(name));
 }
 
 static inline entry *find(const ol_map *map, const void *key, size_t size, unsigned hash)

@@ -17,5 +17,7 @@ void *ol_map_get_named(const ol_map *map, const char *name);
 void **ol_map_slot(ol_arena *arena, ol_map *map, uint64_t key);
 void **ol_map_slot_named(ol_arena *arena, ol_map *map, const char *name);
 
+uint64_t ol_hash_of_name(const char *name);
+
 // Uses the map as a set. True if the key is new.
 bool ol_map_add(ol_arena *arena, ol_map *map, uint64_t key);

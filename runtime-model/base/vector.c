@@ -6,7 +6,7 @@ void *ol_vector_reserve(ol_arena *arena, void *items, size_t *capacity, size_t n
 {
     if (items && needed <= *capacity)
         return items;
-    size_t grown = needed > *capacity * 2 + 4 ? needed : *capacity * 2 + 4;
+    size_t grown = needed > *capacity * 2 + 1 ? needed : *capacity * 2 + 1;
     void *copy = ol_alloc(arena, grown, size);
     if (items)
         memcpy(copy, items, *capacity * size);

@@ -5,6 +5,8 @@
 #include "objc/class_table.h"
 #include "objc/method_name.h"
 
+enum { SHORT_LIST = 256 };
+
 typedef OL_VECTOR(const ol_definition *) definitions;
 
 static const char *image_of(const ol_definition *definition)
@@ -187,15 +189,63 @@ static void add_targets_elsewhere(ol_model *model, definitions *moved)
     }
 }
 
+static bool has_distinct_selectors(const ol_method_list *list)
+{
+    if (list->methods.count > SHORT_LIST)
+        return false;
+    for (size_t i = 0; i < list->methods.count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (list->methods.items[i].selector == list->methods.items[j].selector)
+                return false;
+    return true;
+}
+
+// Most classes have only their own methods, as they were compiled, and need no closer look.
+static ol_class_list without_plain(ol_model *model, ol_class_list classes, const ol_map *extended)
+{
+    ol_want_lists_in_use(model, classes);
+    ol_addresses addresses = {0};
+    OL_RESERVE(model->arena, addresses, classes.count * 2);
+    OL_EACH (cls, classes) {
+        OL_PUSH(model->arena, addresses, ol_own_list(model, cls, OL_METHODS));
+        OL_PUSH(model->arena, addresses, ol_own_list(model, cls->metaclass, OL_METHODS));
+    }
+    const ol_method_list *lists = ol_read_method_lists(model, addresses);
+    for (size_t i = 0; i < addresses.count; i++)
+        OL_EACH (method, lists[i].methods)
+            ol_want_string(model->reader, method.selector);
+    ol_class_list rest = {0};
+    for (size_t i = 0; i < classes.count; i++) {
+        ol_class *cls = classes.items[i];
+        bool is_plain = !cls->fault && !cls->rw_ext && cls->metaclass && !cls->metaclass->rw_ext &&
+                        !cls->image->is_system && !ol_map_get(extended, cls->address);
+        for (const ol_method_list *list = &lists[i * 2]; list < &lists[i * 2 + 2]; list++)
+            is_plain = is_plain && list->is_readable && has_distinct_selectors(list) &&
+                       (!cls->rw || ol_list_is_as_compiled(model, list));
+        if (!is_plain)
+            OL_PUSH(model->arena, rest, cls);
+    }
+    return rest;
+}
+
 // The wanted images' classes, and the classes that their categories extend.
 static ol_class_list classes_involved(ol_findings *findings)
 {
     ol_model *model = findings->model;
-    ol_class_list classes = ol_classes_of_images(model, findings->images);
-    ol_category_list categories = ol_categories_in(model, findings->images);
-    ol_map seen = {0};
+    ol_image_list extending = {0};
+    OL_EACH (image, ol_images_of(model)->all)
+        if (!image->is_system || ol_concerns(findings, image))
+            OL_PUSH(model->arena, extending, image);
+    ol_category_list categories = ol_categories_in(model, extending);
+    ol_map extended = {0}, seen = {0};
     OL_EACH (category, categories)
-        if (category->cls && !ol_concerns(findings, category->cls->image) &&
+        if (category->cls)
+            ol_map_add(model->arena, &extended, category->cls->address);
+    ol_class_list classes =
+        without_plain(model, ol_classes_of_images(model, findings->images), &extended);
+    OL_EACH (category, categories)
+        if (category->cls && ol_concerns(findings, category->image) &&
+            !ol_concerns(findings, category->cls->image) &&
             ol_map_add(model->arena, &seen, category->cls->address))
             OL_PUSH(model->arena, classes, category->cls);
     return classes;

@@ -6,7 +6,7 @@
 
 enum { UNLINKED, LINKING, LINKED };
 
-enum { LARGE_SECTION = 32 * 1024 };
+enum { LARGE_SECTION = 32 * 1024, SPARE_CLASSES = 8 };
 
 typedef struct {
     ol_range section; // __objc_const
@@ -89,10 +89,10 @@ static void read_object(ol_model *model, ol_class *cls, ol_class_list *fresh)
         (cls->is_swift && ol_read_u32(model->reader, cls->address + OL_CLASS_SIZE, &swift_flags) &&
          !(swift_flags & OL_SWIFT_IS_LEGACY));
     cls->ro = ol_strip(runtime, bits) & ~7ULL;
-    cls->isa_pointer = ol_strip(runtime, isa) & ~7ULL;
+    ol_addr metaclass = ol_strip(runtime, isa) & ~7ULL;
     cls->superclass_pointer = ol_strip(runtime, ol_u64(bytes + OL_CLASS_SUPERCLASS));
     if (!cls->is_metaclass) {
-        cls->metaclass = cls->isa_pointer ? add_fresh(model, cls->isa_pointer, true, fresh) : NULL;
+        cls->metaclass = metaclass ? add_fresh(model, metaclass, true, fresh) : NULL;
         cls->superclass = meet(model, cls->superclass_pointer, fresh);
     }
 }
@@ -137,6 +137,8 @@ static void read_rw(ol_model *model, ol_class *cls)
     if (!ol_read_u32(model->reader, cls->ro, &flags)) {
         cls->fault = "its data pointer leads to memory that cannot be read";
         cls->ro = 0;
+    } else if (cls->is_metaclass && !(flags & (OL_RO_META | OL_RW_FUTURE))) {
+        cls->fault = "it is no metaclass";
     } else if (flags & (OL_RW_REALIZED | OL_RW_FUTURE)) {
         uint64_t ro_or_ext;
         cls->rw = cls->ro;
@@ -164,8 +166,8 @@ static void read_ro(ol_model *model, ol_class *cls)
         return;
     if (!cls->has_ro_from_file) {
         const uint8_t *bytes = cls->ro % 4 ? NULL : ol_read(model->reader, cls->ro, OL_RO_SIZE);
-        if (!bytes) {
-            cls->fault = "its class_ro_t cannot be read";
+        if (!bytes || ol_u32(bytes + OL_RO_INSTANCE_START) > ol_u32(bytes + OL_RO_INSTANCE_SIZE)) {
+            cls->fault = bytes ? "its class_ro_t makes no sense" : "its class_ro_t cannot be read";
             return;
         }
         cls->ro_flags = ol_u32(bytes + OL_RO_FLAGS);
@@ -180,6 +182,8 @@ static void read_name(ol_model *model, ol_class *cls)
     if (cls->is_metaclass || (!cls->name_pointer && cls->is_swift))
         return;
     cls->mangled_name = ol_read_string(model->reader, cls->name_pointer);
+    if (cls->mangled_name && !*cls->mangled_name)
+        cls->mangled_name = NULL;
     if (cls->mangled_name)
         cls->name = ol_swift_readable_name(model->arena, cls->mangled_name);
     else
@@ -261,7 +265,7 @@ void ol_read_classes(ol_model *model, ol_addresses addresses)
 {
     classes_of(model);
     ol_class_list fresh = {0};
-    OL_RESERVE(model->arena, fresh, addresses.count * 2);
+    OL_RESERVE(model->arena, fresh, addresses.count * 2 + SPARE_CLASSES);
     OL_EACH (address, addresses)
         meet(model, address, &fresh);
 

@@ -25,7 +25,7 @@ struct ol_class {
     // Private to class.c.
     uint8_t link_state;
     bool has_ro_from_file;
-    ol_addr isa_pointer, superclass_pointer, name_pointer;
+    ol_addr superclass_pointer, name_pointer;
 };
 
 // Reads these classes, their metaclasses and their superclasses together, a level at a time.

@@ -2,6 +2,8 @@
 
 #include "objc/tables.h"
 
+enum { RUNTIME_MADE_ROOM = 16 };
+
 size_t ol_class_count(const ol_image *image)
 {
     return ol_image_section(image, "__objc_classlist").size / 8;
@@ -14,11 +16,15 @@ static ol_class_list *read_section_classes(ol_model *model, ol_image_list images
     OL_EACH (image, images)
         ol_want_section(model, image, section);
     ol_addresses *addresses = ol_alloc(model->arena, images.count, sizeof *addresses), all = {0};
+    size_t total = 0;
     for (size_t i = 0; i < images.count; i++) {
         addresses[i] = ol_section_definitions(model, images.items[i], section);
+        total += addresses[i].count;
+    }
+    OL_RESERVE(model->arena, all, total);
+    for (size_t i = 0; i < images.count; i++)
         OL_EACH (address, addresses[i])
             OL_PUSH(model->arena, all, address);
-    }
     ol_read_classes(model, all);
 
     ol_class_list *classes = ol_alloc(model->arena, images.count, sizeof *classes);
@@ -49,6 +55,10 @@ ol_class_list ol_classes_of_images(ol_model *model, ol_image_list images)
         ol_want_section(model, image, "__objc_stublist");
     }
     ol_class_list *classes = read_section_classes(model, images, "__objc_classlist"), all = {0};
+    size_t count = RUNTIME_MADE_ROOM;
+    for (size_t i = 0; i < images.count; i++)
+        count += classes[i].count;
+    OL_RESERVE(model->arena, all, count);
     ol_nonlazy_classes_of_images(model, images);
     ol_class_list *from_stubs = read_section_classes(model, images, "__objc_stublist");
     for (size_t i = 0; i < images.count; i++) {

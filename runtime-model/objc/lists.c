@@ -91,20 +91,24 @@ static ol_addr field_in_use(ol_model *model, const ol_class *cls, ol_list_kind k
                                                   : ext.protocols);
 }
 
+// The field itself or, once that has been wanted, the array of lists that it may lead to.
+static void want_field(ol_model *model, ol_addr field, bool follows)
+{
+    uint64_t value;
+    if (!follows)
+        ol_want(model->reader, field, sizeof value);
+    else if (ol_read_u64(model->reader, field, &value) && value & TAG_MASK)
+        ol_want(model->reader, ol_strip(model->runtime, value), OL_LIST_HEADER_SIZE);
+}
+
 void ol_want_lists_in_use(ol_model *model, ol_class_list classes)
 {
-    ol_addresses fields = {0};
-    OL_EACH (cls, classes)
-        for (ol_list_kind kind = OL_METHODS; kind <= OL_PROTOCOLS && cls->metaclass; kind++) {
-            OL_PUSH(model->arena, fields, field_in_use(model, cls, kind));
-            OL_PUSH(model->arena, fields, field_in_use(model, cls->metaclass, kind));
-        }
-    OL_EACH (field, fields)
-        ol_want(model->reader, field, sizeof(uint64_t));
-    uint64_t value;
-    OL_EACH (field, fields)
-        if (ol_read_u64(model->reader, field, &value) && value & TAG_MASK)
-            ol_want(model->reader, ol_strip(model->runtime, value), OL_LIST_HEADER_SIZE);
+    for (int follows = 0; follows < 2; follows++)
+        OL_EACH (cls, classes)
+            for (ol_list_kind kind = OL_METHODS; kind <= OL_PROTOCOLS && cls->metaclass; kind++) {
+                want_field(model, field_in_use(model, cls, kind), follows);
+                want_field(model, field_in_use(model, cls->metaclass, kind), follows);
+            }
 }
 
 bool ol_lists_in_use(ol_model *model, const ol_class *cls, ol_list_kind kind, ol_addresses *out)

@@ -31,20 +31,20 @@ static void untrusted_text_is_escaped(void)
     for (size_t i = 0; i < OL_COUNT(cases); i++) {
         ol_text out = new_text(SIZE_MAX);
         ol_put(&out, OL_RED, cases[i][0]);
-        assert_string_equal(out.buffer->bytes.items, cases[i][1]);
+        assert_string_equal(out.buffer->text, cases[i][1]);
         assert_int_equal(out.column, ol_text_width(cases[i][0]));
         ol_json json = {.buffer = new_buffer()};
         ol_json_string(&json, NULL, cases[i][0]);
-        assert_string_equal(json.buffer->bytes.items, cases[i][2]);
+        assert_string_equal(json.buffer->text, cases[i][2]);
     }
 }
 
 static const char *without_spaces(const ol_buffer *buffer)
 {
-    char *packed = ol_alloc(arena, buffer->bytes.count + 1, 1), *end = packed;
-    OL_EACH (byte, buffer->bytes)
-        if (byte != ' ' && byte != '\n')
-            *end++ = byte;
+    char *packed = ol_alloc(arena, buffer->size + 1, 1), *end = packed;
+    for (const char *byte = buffer->text; *byte; byte++)
+        if (*byte != ' ' && *byte != '\n')
+            *end++ = *byte;
     return packed;
 }
 
@@ -73,7 +73,7 @@ static void wrapping_keeps_a_method_name_whole(void)
 {
     ol_text out = new_text(16);
     ol_paragraph(&out, OL_PLAIN, 2, "before %s after it", "+[Foo load]");
-    assert_string_equal(out.buffer->bytes.items, "  before\n  +[Foo load]\n  after it\n");
+    assert_string_equal(out.buffer->text, "  before\n  +[Foo load]\n  after it\n");
 }
 
 static void columns_line_up(void)
@@ -84,8 +84,7 @@ static void columns_line_up(void)
     OL_ROW(arena, grid, {"\xc3\xa9t\xc3\xa9", OL_PLAIN}, {"", OL_PLAIN}, {"c", OL_PLAIN});
     ol_text out = new_text(SIZE_MAX);
     ol_print_grid(&out, &grid);
-    assert_string_equal(out.buffer->bytes.items,
-                        " a    b\n a long heading\n \xc3\xa9t\xc3\xa9  c\n");
+    assert_string_equal(out.buffer->text, " a    b\n a long heading\n \xc3\xa9t\xc3\xa9  c\n");
 }
 
 static const char *random_cell(ol_buffer *all)
@@ -111,8 +110,8 @@ static void a_grid_stays_within_the_width_and_loses_nothing(void)
         }
         ol_text out = new_text(40 + random_below(100));
         ol_print_grid(&out, &grid);
-        assert_string_equal(without_spaces(out.buffer), all->bytes.items);
-        for (const char *line = out.buffer->bytes.items; *line; line += strcspn(line, "\n") + 1)
+        assert_string_equal(without_spaces(out.buffer), all->text);
+        for (const char *line = out.buffer->text; *line; line += strcspn(line, "\n") + 1)
             assert_in_range(strcspn(line, "\n"), 0, out.width);
     }
 }
