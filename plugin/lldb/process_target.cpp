@@ -24,7 +24,8 @@ ProcessTarget::ProcessTarget(const SBProcess &stopped)
     : ol_target{}, process_(stopped), target_(stopped.GetTarget())
 {
     operations = &OPERATIONS;
-    kind = process_.GetCoreFile().IsValid() ? OL_TARGET_CORE : OL_TARGET_PROCESS;
+    // Such as "mach-o-core". LLDB 16 has no GetCoreFile().
+    kind = std::strstr(process_.GetPluginName(), "-core") ? OL_TARGET_CORE : OL_TARGET_PROCESS;
 }
 
 ProcessTarget &ProcessTarget::of(ol_target *target)
