@@ -90,6 +90,7 @@ namespace lldb
 // What `plugin load` calls.
 EXPORTED bool PluginInitialize(SBDebugger debugger);
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): LLDB fixes the signature
 bool PluginInitialize(SBDebugger debugger)
 {
     return register_commands(debugger, nullptr);
