@@ -18,6 +18,8 @@ CACHE = Path(__file__).resolve().parent.parent / "build" / "test-apps-cache"
 
 def llvm_tool(name: str) -> str:
     """The command for clang, lldb, nm, strip, dsymutil and the like."""
+    if name == "lldb" and os.environ.get("OBJCLOAD_LLDB"):
+        return os.environ["OBJCLOAD_LLDB"]
     if NATIVE:
         return name
     return f"{name}-19" if name in ("clang", "lldb", "dsymutil") else f"llvm-{name}-19"

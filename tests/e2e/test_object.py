@@ -138,7 +138,9 @@ def test_text_has_declarations_and_values(values):
 def test_an_address_may_be_decimal_or_come_from_backticks(values):
     address = values.objects["sample"]["address"]
     values.lldb.output("frame select 1")
-    for operand in (int(address, 16), address.upper(), "`it`"):
+    # LLDB 16 does not evaluate backticks for a plugin.
+    evaluated = [] if "lldb version 16." in values.lldb.output("version") else ["`it`"]
+    for operand in (int(address, 16), address.upper(), *evaluated):
         assert values.lldb.json(f"objcload object {operand}")["address"] == address
 
 

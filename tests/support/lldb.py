@@ -53,7 +53,7 @@ class Lldb:
         with theirs:
             self._process = subprocess.Popen(
                 [
-                    os.environ.get("OBJCLOAD_LLDB") or toolchain.llvm_tool("lldb"),
+                    toolchain.llvm_tool("lldb"),
                     *("--no-lldbinit", "--batch", "--no-use-colors"),
                     *("-o", f'command script import "{COMMAND_SERVER}"'),
                     *("-o", f"script command_server.serve(lldb.debugger, {theirs.fileno()})"),
