@@ -31,6 +31,7 @@ typedef struct {
     struct ol_attachments *attachments;
     struct ol_definitions *definitions;
     struct ol_originals *originals;
+    struct ol_owners *owners;
 } ol_model;
 
 // Like every function that takes a model, this is for use under ol_try().

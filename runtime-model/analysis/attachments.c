@@ -7,34 +7,37 @@
 const char *const ol_category_state_names[] = {"unread", "waiting", "attached", "ignored",
                                                "unknown"};
 
-enum { WAITING_ENTRY_SIZE = 16, WAITING_LIMIT = 1 << 16 };
+enum { WAITING_ENTRY_SIZE = 16 };
 
 typedef struct ol_attachments {
     ol_category_list **of_image; // by image index; NULL until it has been read
-    ol_map on_class;             // class -> an ol_category_list of those read so far
-    ol_category_list on_stubs;   // those whose stub is not known to have become a class
-    ol_map waiting;              // class or metaclass -> its bucket in unattachedCategories
+    size_t images_read;
+    ol_map on_class;           // class -> an ol_category_list of those read so far
+    ol_category_list on_stubs; // those whose stub is not known to have become a class
+    ol_map waiting;            // class or metaclass -> its bucket in unattachedCategories
     bool waiting_known;
-    ol_map lists_in_use; // the addresses of the lists of each class in `classes_seen`
-    ol_map classes_seen; // class -> its ol_addresses of lists, or `unreadable`
+    ol_map waiting_seen;       // class -> its ol_addresses of waiting categories, or `unreadable`
+    ol_map waiting_categories; // the addresses of those
+    ol_map lists_in_use;       // the addresses of the lists of each class in `classes_seen`
+    ol_map classes_seen;       // class -> its ol_addresses of lists, or `unreadable`
     ol_addresses unreadable;
 } ol_attachments;
 
-// The categories under one key of unattachedCategories: one in place, or an array of them.
-static ol_addresses decode_waiting(ol_model *model, const uint8_t *value)
+// Appends the categories under one key of unattachedCategories: one in place, or an array of them.
+static bool add_waiting(ol_model *model, const ol_class *key, ol_addresses *categories)
 {
-    ol_addresses categories = {0};
+    const uint8_t *value = key ? ol_map_get(&model->attachments->waiting, key->address) : NULL;
     bool is_array = value && ol_u64(value + 8) & 1;
     size_t count = is_array ? ol_u32(value + 8) >> 1 : value && ol_u64(value);
     const uint8_t *entries = !is_array ? value
-                             : count > WAITING_LIMIT
+                             : count > OL_LIST_LIMIT
                                  ? NULL
                                  : ol_read(model->reader, ol_strip(model->runtime, ol_u64(value)),
                                            count * WAITING_ENTRY_SIZE);
     for (size_t i = 0; entries && i < count; i++)
-        OL_PUSH(model->arena, categories,
+        OL_PUSH(model->arena, *categories,
                 ol_strip(model->runtime, ol_u64(entries + i * WAITING_ENTRY_SIZE)));
-    return categories;
+    return entries || !count;
 }
 
 static ol_attachments *attachments_of(ol_model *model)
@@ -62,7 +65,7 @@ static void file_under_class(ol_model *model, ol_category *category)
         OL_PUSH(model->arena, state->on_stubs, category);
 }
 
-ol_category_list ol_categories_in(ol_model *model, ol_image_list images)
+static void read_categories(ol_model *model, ol_image_list images)
 {
     ol_arena *arena = model->arena;
     ol_attachments *state = attachments_of(model);
@@ -70,12 +73,13 @@ ol_category_list ol_categories_in(ol_model *model, ol_image_list images)
     OL_EACH (image, images)
         if (!state->of_image[image->index]) {
             state->of_image[image->index] = OL_NEW(arena, ol_category_list);
+            state->images_read++;
             OL_PUSH(arena, unread, image);
             ol_want_section(model, image, "__objc_catlist2");
         }
     // The second section has those on Swift stubs.
     static const char *const sections[] = {"__objc_catlist", "__objc_catlist2"};
-    for (size_t section = 0; section < OL_COUNT(sections); section++) {
+    for (size_t section = 0; section < OL_COUNT(sections) && unread.count; section++) {
         ol_category_list *lists = ol_categories_of_images(model, unread, sections[section]);
         for (size_t i = 0; i < unread.count; i++)
             OL_EACH (category, lists[i]) {
@@ -84,10 +88,15 @@ ol_category_list ol_categories_in(ol_model *model, ol_image_list images)
                 file_under_class(model, category);
             }
     }
+}
+
+ol_category_list ol_categories_in(ol_model *model, ol_image_list images)
+{
+    read_categories(model, images);
     ol_category_list all = {0};
     OL_EACH (image, images)
-        OL_EACH (category, *state->of_image[image->index])
-            OL_PUSH(arena, all, category);
+        OL_EACH (category, *model->attachments->of_image[image->index])
+            OL_PUSH(model->arena, all, category);
     return all;
 }
 
@@ -116,6 +125,9 @@ static const ol_addresses *lists_of(ol_model *model, const ol_class *cls)
              kind++)
             is_whole = ol_lists_in_use(model, cls, kind, lists) &&
                        (!cls->metaclass || ol_lists_in_use(model, cls->metaclass, kind, lists));
+        if (!is_whole && !cls->fault)
+            ol_report(model, cls->address, "some of the lists of class %s cannot be read",
+                      ol_class_label(model->arena, cls));
         OL_EACH (list, *lists)
             ol_map_add(model->arena, &state->lists_in_use, list);
         *slot = is_whole ? lists : &state->unreadable;
@@ -123,15 +135,23 @@ static const ol_addresses *lists_of(ol_model *model, const ol_class *cls)
     return *slot == &state->unreadable ? NULL : *slot;
 }
 
-static ol_addresses waiting_for(ol_model *model, const ol_class *cls)
+// The categories that wait for the class or its metaclass. NULL if they cannot be read.
+static const ol_addresses *waiting_for(ol_model *model, const ol_class *cls)
 {
-    const ol_map *waiting = &attachments_of(model)->waiting;
-    ol_addresses categories = decode_waiting(model, ol_map_get(waiting, cls->address));
-    ol_addresses on_metaclass =
-        decode_waiting(model, cls->metaclass ? ol_map_get(waiting, cls->metaclass->address) : NULL);
-    OL_EACH (category, on_metaclass)
-        OL_PUSH(model->arena, categories, category);
-    return categories;
+    ol_attachments *state = attachments_of(model);
+    void **slot = ol_map_slot(model->arena, &state->waiting_seen, cls->address);
+    if (!*slot) {
+        ol_addresses *categories = OL_NEW(model->arena, ol_addresses);
+        bool is_whole =
+            add_waiting(model, cls, categories) && add_waiting(model, cls->metaclass, categories);
+        if (!is_whole)
+            ol_report(model, cls->address, "the categories that wait for class %s cannot be read",
+                      ol_class_label(model->arena, cls));
+        OL_EACH (category, *categories)
+            ol_map_add(model->arena, &state->waiting_categories, category);
+        *slot = is_whole ? categories : &state->unreadable;
+    }
+    return *slot == &state->unreadable ? NULL : *slot;
 }
 
 // The launch's categories are read at the first load_images, and a later image's in map_images.
@@ -179,10 +199,10 @@ ol_category_state ol_state_of_category(ol_model *model, const ol_category *categ
                 return OL_CATEGORY_ATTACHED;
             has_members |= list != 0;
         }
-    ol_addresses waiting = state->waiting_known ? waiting_for(model, cls) : (ol_addresses){0};
-    OL_EACH (address, waiting)
-        if (address == category->address)
-            return OL_CATEGORY_WAITING;
+    if (!waiting_for(model, cls))
+        return OL_CATEGORY_UNKNOWN;
+    if (ol_map_get(&state->waiting_categories, category->address))
+        return OL_CATEGORY_WAITING;
     // Once Swift has turned a stub into a class, the category is in that class and in no table.
     bool leaves_no_trace =
         !has_members || (!ol_class_is_realized(cls) && !state->waiting_known) || cls->is_stub;
@@ -202,20 +222,16 @@ static ol_image_list images_extending(ol_model *model, const ol_class *cls)
     const ol_addresses *lists = lists_of(model, cls);
     uint64_t first_pass_made = 0;
     ol_runtime_variable(model, "_ZL26didInitialAttachCategories", 1, &first_pass_made);
-    if (!lists || cls->is_disabled || !first_pass_made ||
+    if (!lists || cls->is_disabled || !first_pass_made || !waiting_for(model, cls) ||
         (!ol_class_is_realized(cls) && !attachments_of(model)->waiting_known))
         return all;
-    ol_addresses clues[] = {*lists, waiting_for(model, cls)};
-    bool *extends = ol_alloc(model->arena, all.count, sizeof *extends);
+    ol_addresses clues[] = {*lists, *waiting_for(model, cls)};
     for (size_t i = 0; i < OL_COUNT(clues); i++)
         OL_EACH (address, clues[i]) {
-            const ol_image *image = ol_image_at(model, address);
-            if (image)
-                extends[image->index] = true;
+            ol_image *image = ol_image_at(model, address);
+            if (image && !model->attachments->of_image[image->index])
+                OL_PUSH(model->arena, images, image);
         }
-    OL_EACH (image, all)
-        if (extends[image->index])
-            OL_PUSH(model->arena, images, image);
     return images;
 }
 
@@ -258,7 +274,8 @@ static void claim_stub_categories(ol_model *model, const ol_class *cls)
 
 ol_category_list ol_categories_on(ol_model *model, const ol_class *cls)
 {
-    ol_categories_in(model, images_extending(model, cls));
+    if (attachments_of(model)->images_read < ol_images_of(model)->all.count)
+        read_categories(model, images_extending(model, cls));
     claim_stub_categories(model, cls);
     ol_category_list *found = ol_map_get(&model->attachments->on_class, cls->address);
     if (!found)
@@ -271,7 +288,7 @@ ol_category_list ol_categories_to_come(ol_model *model, const ol_class *cls, boo
 {
     ol_category_list all = ol_categories_on(model, cls), to_come = {0};
     const ol_class *owner = for_metaclass ? cls->metaclass : cls;
-    if (!owner || ol_class_is_realized(owner))
+    if (!all.count || !owner || ol_class_is_realized(owner))
         return to_come;
     bool is_predicted = !ol_runtime_started(model);
     if (is_predicted || !model->attachments->waiting_known) {
@@ -284,8 +301,9 @@ ol_category_list ol_categories_to_come(ol_model *model, const ol_class *cls, boo
     ol_map by_address = {0};
     OL_EACH (category, all)
         *ol_map_slot(model->arena, &by_address, category->address) = category;
-    ol_addresses waiting =
-        decode_waiting(model, ol_map_get(&model->attachments->waiting, owner->address));
+    ol_addresses waiting = {0};
+    if (waiting_for(model, cls))
+        add_waiting(model, owner, &waiting);
     OL_EACH (address, waiting)
         if (ol_map_get(&by_address, address))
             OL_PUSH(model->arena, to_come, ol_map_get(&by_address, address));

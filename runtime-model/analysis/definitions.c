@@ -4,7 +4,23 @@
 
 typedef struct ol_definitions {
     ol_map methods; // by class, and in the low bit whether they are class methods
+    ol_map wanted;  // the classes that have been fetched
 } ol_definitions;
+
+static ol_definitions *definitions_of(ol_model *model)
+{
+    if (!model->definitions)
+        model->definitions = OL_NEW(model->arena, ol_definitions);
+    return model->definitions;
+}
+
+void ol_file_definition(ol_arena *arena, ol_map *by_imp, ol_addr imp,
+                        const ol_definition *definition)
+{
+    void **slot = ol_map_slot(arena, by_imp, imp);
+    *slot = *slot ? *slot : OL_NEW(arena, ol_definition_list);
+    OL_PUSH(arena, *(ol_definition_list *)*slot, definition);
+}
 
 ol_member_lists ol_member_lists_of(ol_model *model, const ol_class *cls, ol_list_kind kind,
                                    bool for_metaclass, bool *is_whole)
@@ -87,10 +103,8 @@ static void read_methods(ol_model *model, const ol_class *cls, bool class_method
 
 const ol_methods *ol_methods_of(ol_model *model, const ol_class *cls, bool class_methods)
 {
-    if (!model->definitions)
-        model->definitions = OL_NEW(model->arena, ol_definitions);
-    void **slot =
-        ol_map_slot(model->arena, &model->definitions->methods, cls->address << 1 | class_methods);
+    void **slot = ol_map_slot(model->arena, &definitions_of(model)->methods,
+                              cls->address << 1 | class_methods);
     if (!*slot) {
         ol_methods *methods = OL_NEW(model->arena, ol_methods);
         methods->is_whole = !cls->fault && !ol_absent_library_of(model, cls);
@@ -100,8 +114,12 @@ const ol_methods *ol_methods_of(ol_model *model, const ol_class *cls, bool class
     return *slot;
 }
 
-void ol_want_methods_of(ol_model *model, ol_class_list classes)
+void ol_want_methods_of(ol_model *model, ol_class_list wanted)
 {
+    ol_class_list classes = {0};
+    OL_EACH (cls, wanted)
+        if (ol_map_add(model->arena, &definitions_of(model)->wanted, cls->address))
+            OL_PUSH(model->arena, classes, cls);
     ol_want_lists_in_use(model, classes);
     ol_addresses lists = {0};
     OL_EACH (cls, classes) {

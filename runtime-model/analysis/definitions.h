@@ -29,6 +29,12 @@ typedef struct {
     const ol_method *method;
 } ol_definition;
 
+typedef OL_VECTOR(const ol_definition *) ol_definition_list;
+
+// Appends it to the ol_definition_list that the map has under `imp`.
+void ol_file_definition(ol_arena *arena, ol_map *by_imp, ol_addr imp,
+                        const ol_definition *definition);
+
 typedef struct {
     OL_VECTOR(const ol_definition *) all;
     bool is_whole;

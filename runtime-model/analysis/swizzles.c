@@ -6,6 +6,13 @@
 
 const char *const ol_imp_kind_names[] = {"method", "function", "block", "unknown"};
 
+// Methods by the IMP that they were compiled with, gathered as they are needed.
+typedef struct ol_owners {
+    ol_map by_imp;        // -> an ol_definition_list
+    ol_map *classes_done; // for each image, the classes whose methods from it are in
+    ol_map images_done;
+} ol_owners;
+
 enum { BLOCK_INVOKE = 16, BLOCK_SIZE = 32, CHAIN_LIMIT = 256 };
 
 // imp_implementationWithBlock() returns a trampoline that lies two pages after the pointer to its
@@ -26,26 +33,57 @@ static ol_addr code_of_block(ol_model *model, ol_addr trampoline)
     return 0;
 }
 
-// The linker may give identical methods one IMP; the one that has been displaced is the link.
-static void find_owner_in(ol_model *model, const ol_class *cls, ol_chain_link *link)
+static ol_owners *owners_of(ol_model *model)
 {
-    for (int class_methods = 0; class_methods < 2; class_methods++)
-        OL_EACH (definition, ol_methods_of(model, cls, class_methods)->all)
-            if (definition->origin.image == link->image &&
-                ol_original_imp(model, definition) == link->imp &&
-                (!link->owner || link->owner->imp == link->imp))
-                link->owner = definition;
+    if (!model->owners) {
+        ol_map *classes_done =
+            ol_alloc(model->arena, ol_images_of(model)->all.count, sizeof(ol_map));
+        model->owners = OL_NEW(model->arena, ol_owners);
+        model->owners->classes_done = classes_done;
+    }
+    return model->owners;
 }
 
-static ol_class_list classes_with_code_in(ol_model *model, ol_image *image)
+static void gather_owners(ol_model *model, const ol_class *cls, const ol_image *image)
 {
+    ol_owners *owners = owners_of(model);
+    if (!ol_map_add(model->arena, &owners->classes_done[image->index], cls->address))
+        return;
+    for (int class_methods = 0; class_methods < 2; class_methods++)
+        OL_EACH (definition, ol_methods_of(model, cls, class_methods)->all)
+            if (definition->origin.image == image)
+                ol_file_definition(model->arena, &owners->by_imp,
+                                   ol_original_imp(model, definition), definition);
+}
+
+// The linker may give identical methods one IMP; the one that has been displaced is the link.
+// `cls` is NULL for any class that has been gathered.
+static void find_owner_in(ol_model *model, const ol_class *cls, ol_chain_link *link)
+{
+    if (cls)
+        gather_owners(model, cls, link->image);
+    const ol_definition_list *candidates = ol_map_get(&owners_of(model)->by_imp, link->imp);
+    if (!candidates)
+        return;
+    OL_EACH (definition, *candidates)
+        if ((!cls || definition->cls == cls) && definition->origin.image == link->image &&
+            (!link->owner || link->owner->imp == link->imp))
+            link->owner = definition;
+}
+
+static void gather_all_owners(ol_model *model, ol_image *image)
+{
+    if (!ol_map_add(model->arena, &owners_of(model)->images_done, image->index))
+        return;
     ol_image_list images = {&image, 1, 1};
     ol_class_list classes = ol_classes_of_images(model, images);
     ol_category_list categories = ol_categories_in(model, images);
     OL_EACH (category, categories)
         if (category->cls)
             OL_PUSH(model->arena, classes, category->cls);
-    return classes;
+    ol_want_methods_of(model, classes);
+    OL_EACH (cls, classes)
+        gather_owners(model, cls, image);
 }
 
 ol_chain_link ol_identify_imp(ol_model *model, ol_addr imp, const ol_class *near)
@@ -63,12 +101,14 @@ ol_chain_link ol_identify_imp(ol_model *model, ol_addr imp, const ol_class *near
         find_owner_in(model, cls, &link);
     ol_method_parts parts;
     bool is_named_method = ol_parse_method_name(model->arena, link.symbol, &parts);
-    if (!link.owner && (is_named_method || !link.symbol)) {
-        ol_class_list classes = is_named_method ? ol_find_classes(model, parts.class_name)
-                                                : classes_with_code_in(model, link.image);
+    if (!link.owner && is_named_method) {
+        ol_class_list classes = ol_find_classes(model, parts.class_name);
         ol_want_methods_of(model, classes);
         OL_EACH (cls, classes)
             find_owner_in(model, cls, &link);
+    } else if (!link.owner && !link.symbol) {
+        gather_all_owners(model, link.image);
+        find_owner_in(model, NULL, &link);
     }
     if (link.owner && !link.symbol)
         link.symbol = ol_definition_name(model, link.owner);

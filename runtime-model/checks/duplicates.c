@@ -34,7 +34,7 @@ static void check_classes(ol_findings *findings)
             OL_PUSH(arena, *group, cls);
     }
     OL_EACH (cls, wanted) {
-        const ol_class_list *group = ol_map_get_named(&by_name, cls->mangled_name);
+        ol_class_list *group = ol_map_get_named(&by_name, cls->mangled_name);
         if (group->count < 2 || group->items[0]->image == group->items[group->count - 1]->image)
             continue;
         ol_strings images = {0};
@@ -43,6 +43,7 @@ static void check_classes(ol_findings *findings)
             OL_PUSH(arena, images, copy->image->name);
             loads += ol_load_of(ol_schedule_of(model)->loads, copy->address) != NULL;
         }
+        group->count = 0; // it is reported once
         ol_add_finding(
             findings,
             (ol_finding){OL_DUPLICATE_CLASS, cls->name,
@@ -58,19 +59,28 @@ static void check_classes(ol_findings *findings)
 }
 
 // Unrelated libraries may well both call a category "Private". Copies of one have the same methods.
-static bool is_copy(ol_model *model, const ol_category *one, const ol_category *other)
+static bool *find_copies(ol_model *model, ol_category_list namesakes)
 {
-    ol_addr addresses[] = {one->instance_methods, other->instance_methods, one->class_methods,
-                           other->class_methods};
-    ol_method_list *lists =
-        ol_read_method_lists(model, (ol_addresses){addresses, OL_COUNT(addresses), 0});
-    for (size_t pair = 0; pair < OL_COUNT(addresses); pair += 2)
-        OL_EACH (method, lists[pair].methods) {
+    ol_arena *arena = model->arena;
+    ol_addresses addresses = {0};
+    OL_EACH (category, namesakes) {
+        OL_PUSH(arena, addresses, category->instance_methods);
+        OL_PUSH(arena, addresses, category->class_methods);
+    }
+    const ol_method_list *lists = ol_read_method_lists(model, addresses);
+    bool *is_copy = ol_alloc(arena, namesakes.count, sizeof *is_copy);
+    ol_map first_with[2] = {0}; // by selector, for instance and for class methods
+    for (size_t i = 0; i < addresses.count; i++)
+        OL_EACH (method, lists[i].methods) {
             const char *name = ol_read_string(model->reader, method.selector);
-            if (name && *ol_find_methods(model, &lists[pair + 1], 1, name))
-                return true;
+            if (!name)
+                continue;
+            void **slot = ol_map_slot_named(arena, &first_with[i % 2], name);
+            ol_category **own = &namesakes.items[i / 2], **first = *slot = *slot ? *slot : own;
+            if ((*first)->image != (*own)->image)
+                is_copy[first - namesakes.items] = is_copy[i / 2] = true;
         }
-    return false;
+    return is_copy;
 }
 
 static void report_copies(ol_findings *findings, const ol_category *category,
@@ -78,16 +88,19 @@ static void report_copies(ol_findings *findings, const ol_category *category,
 {
     ol_model *model = findings->model;
     ol_arena *arena = model->arena;
+    const bool *is_copy = find_copies(model, namesakes);
     ol_strings images = {0};
     size_t loads = 0;
-    OL_EACH (other, namesakes)
-        if (other == category ||
-            (other->image != category->image && is_copy(model, category, other))) {
-            OL_PUSH(arena, images, other->image->name);
-            loads += ol_load_of(ol_schedule_of(model)->loads, other->address) != NULL;
+    bool is_wanted = false;
+    for (size_t i = 0; i < namesakes.count; i++)
+        if (is_copy[i]) {
+            const ol_category *copy = namesakes.items[i];
+            OL_PUSH(arena, images, copy->image->name);
+            loads += ol_load_of(ol_schedule_of(model)->loads, copy->address) != NULL;
+            is_wanted |= ol_concerns(findings, copy->image);
         }
     const char *label = ol_category_label(arena, category);
-    if (images.count > 1)
+    if (is_wanted)
         ol_add_finding(
             findings,
             (ol_finding){
@@ -120,10 +133,12 @@ static void check_categories(ol_findings *findings)
         }
     }
     OL_EACH (category, wanted) {
-        const ol_category_list *group =
+        ol_category_list *group =
             ol_map_get_named(&by_label, ol_category_label(model->arena, category));
-        if (group && group->count > 1)
+        if (group && group->count > 1) {
             report_copies(findings, category, *group);
+            group->count = 0; // it is reported once
+        }
     }
 }
 

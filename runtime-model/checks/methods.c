@@ -7,8 +7,6 @@
 
 enum { SHORT_LIST = 256 };
 
-typedef OL_VECTOR(const ol_definition *) definitions;
-
 static const char *image_of(const ol_definition *definition)
 {
     return definition->origin.image ? definition->origin.image->name : NULL;
@@ -27,7 +25,7 @@ static bool is_copy_of(const ol_definition *one, const ol_definition *other)
     return a && b && a->image != b->image && strcmp(a->name, b->name) == 0;
 }
 
-static void report_replaced(ol_findings *findings, definitions rivals)
+static void report_replaced(ol_findings *findings, ol_definition_list rivals)
 {
     ol_model *model = findings->model;
     ol_arena *arena = model->arena;
@@ -66,14 +64,14 @@ static void check_replaced(ol_findings *findings, const ol_methods *methods)
 {
     ol_arena *arena = findings->model->arena;
     ol_map by_selector = {0};
-    OL_VECTOR(definitions *) contested = {0};
+    OL_VECTOR(ol_definition_list *) contested = {0};
     OL_EACH (definition, methods->all) {
         // Every +load is called directly, and a method added at run time hides nothing by accident.
         if (!definition->origin.image ||
             (definition->is_class_method && strcmp(definition->selector, "load") == 0))
             continue;
         void **slot = ol_map_slot_named(arena, &by_selector, definition->selector);
-        definitions *rivals = *slot = *slot ? *slot : OL_NEW(arena, definitions);
+        ol_definition_list *rivals = *slot = *slot ? *slot : OL_NEW(arena, ol_definition_list);
         OL_PUSH(arena, *rivals, definition);
         if (rivals->count == 2)
             OL_PUSH(arena, contested, rivals);
@@ -136,23 +134,27 @@ bool ol_is_likelier_target(ol_model *model, const char *one, const char *other)
 
 // The method that now has the target's original IMP is the innermost hook.
 static const ol_definition *holder_of_original(ol_model *model, const ol_definition *target,
-                                               definitions moved)
+                                               const ol_map *moved_by_imp)
 {
-    OL_EACH (other, moved)
-        if (other != target && other->imp == ol_original_imp(model, target) &&
-            !is_likelier_target(model, other, target))
+    const ol_definition_list *holders = ol_map_get(moved_by_imp, ol_original_imp(model, target));
+    if (!holders)
+        return NULL;
+    OL_EACH (other, *holders)
+        if (other != target && !is_likelier_target(model, other, target))
             return other;
     return NULL;
 }
 
-static void check_hooks(ol_findings *findings, const ol_definition *target, definitions moved)
+static void check_hooks(ol_findings *findings, const ol_definition *target,
+                        const ol_map *moved_by_imp)
 {
     ol_model *model = findings->model;
     ol_arena *arena = model->arena;
     ol_chain chain = ol_follow_swizzles(model, target);
     ol_strings hooks = {0}, images = {0};
     bool is_wanted = ol_concerns(findings, target->origin.image);
-    const ol_definition *inner = chain.is_whole ? NULL : holder_of_original(model, target, moved);
+    const ol_definition *inner =
+        chain.is_whole ? NULL : holder_of_original(model, target, moved_by_imp);
     for (size_t i = 0; i + chain.is_whole < chain.links.count; i++) {
         ol_chain_link link = chain.links.items[i];
         if (link.owner && is_likelier_target(model, link.owner, target))
@@ -175,7 +177,7 @@ static void check_hooks(ol_findings *findings, const ol_definition *target, defi
 }
 
 // A hook in a class of its own names its target only by the IMP that it now holds.
-static void add_targets_elsewhere(ol_model *model, definitions *moved)
+static void add_targets_elsewhere(ol_model *model, ol_definition_list *moved)
 {
     ol_map seen = {0};
     OL_EACH (definition, *moved)
@@ -256,7 +258,7 @@ void ol_check_methods(ol_findings *findings)
     ol_model *model = findings->model;
     ol_class_list classes = classes_involved(findings);
     ol_want_methods_of(model, classes);
-    definitions moved = {0};
+    ol_definition_list moved = {0};
     OL_EACH (cls, classes)
         for (int class_methods = 0; class_methods < 2 && !cls->is_disabled; class_methods++) {
             const ol_methods *methods = ol_methods_of(model, cls, class_methods);
@@ -266,6 +268,9 @@ void ol_check_methods(ol_findings *findings)
                     OL_PUSH(model->arena, moved, definition);
         }
     add_targets_elsewhere(model, &moved);
+    ol_map by_imp = {0};
     OL_EACH (definition, moved)
-        check_hooks(findings, definition, moved);
+        ol_file_definition(model->arena, &by_imp, definition->imp, definition);
+    OL_EACH (definition, moved)
+        check_hooks(findings, definition, &by_imp);
 }
