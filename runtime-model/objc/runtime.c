@@ -3,7 +3,7 @@
 #define USER_ADDRESS_MASK 0x00007fffffffffffU
 #define BASE_SELECTOR "\xf0\x9f\xa4\xaf"
 
-enum { RW_SEARCH_SIZE = 96 };
+enum { RW_SEARCH_SIZE = 96, SECTION_ENTRY_LIMIT = 1 << 22 };
 
 static bool read_variable(ol_model *model, const ol_image *image, const char *name, size_t size,
                           uint64_t *out)
@@ -123,7 +123,8 @@ bool ol_runtime_started(ol_model *model)
 void ol_want_section(ol_model *model, const ol_image *image, const char *section)
 {
     ol_range range = ol_image_section(image, section);
-    ol_want(model->reader, range.start, range.size);
+    if (range.size / 8 <= SECTION_ENTRY_LIMIT)
+        ol_want(model->reader, range.start, range.size);
 }
 
 ol_addresses ol_section_pointers(ol_model *model, const ol_image *image, const char *section)
@@ -133,6 +134,16 @@ ol_addresses ol_section_pointers(ol_model *model, const ol_image *image, const c
     ol_range range = ol_image_section(image, section);
     if (range.size < 8)
         return pointers;
+    if (range.size / 8 > SECTION_ENTRY_LIMIT) {
+        // In a process that may be one smashed header, and the other images still count.
+        const char *refusal =
+            ol_format(model->arena, "%s of %s has %" PRIu64 " entries, over the limit of %d",
+                      section, image->name, range.size / 8, SECTION_ENTRY_LIMIT);
+        if (model->target->kind == OL_TARGET_FILES)
+            ol_fail(model->arena, "%s", refusal);
+        ol_report(model, range.start, "%s, so what it lists is missing", refusal);
+        return pointers;
+    }
     const uint8_t *bytes = ol_read(model->reader, range.start, range.size);
     if (!bytes) {
         ol_report(model, range.start, "%s of %s cannot be read, so what it lists is missing",

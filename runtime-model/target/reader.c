@@ -15,6 +15,8 @@ enum {
     // Bounds what a failed span wastes and how long an interrupt waits.
     SPAN_PAGES = 1024,
     TRUSTED_PAGES = 64,
+    // After this many unreadable pages in a row, the next are not tried until they are read.
+    HOLE_PAGES = 16,
     USUAL_STRING = 64,
     RECENT_PAGES = 64,
 };
@@ -42,6 +44,7 @@ struct ol_reader {
     OL_VECTOR(constant) constants;
     bool constants_sorted;
     size_t bytes_read;
+    ol_range hole; // the latest run of unreadable pages in this fetch
 };
 
 ol_reader *ol_reader_create(ol_arena *arena, ol_target *target)
@@ -205,6 +208,23 @@ static size_t read_span(ol_reader *reader, const uint64_t *pages, size_t count, 
     return settled;
 }
 
+static bool extend_hole(ol_reader *reader, uint64_t page)
+{
+    bool is_next = page == reader->hole.start + reader->hole.size;
+    reader->hole.size += is_next;
+    return is_next;
+}
+
+// Returns how many of `pages` continue a long hole, and are no longer wanted.
+static size_t skip_hole(ol_reader *reader, const uint64_t *pages, size_t count)
+{
+    size_t skipped = 0;
+    while (skipped < count && reader->hole.size >= HOLE_PAGES &&
+           extend_hole(reader, pages[skipped]))
+        *page_slot(reader, pages[skipped++]) = NULL;
+    return skipped;
+}
+
 // LLDB may return nothing for a span that has a hole anywhere, so a failed one is halved.
 static void fetch_span(ol_reader *reader, const uint64_t *pages, size_t count, bool is_new)
 {
@@ -219,7 +239,9 @@ static void fetch_span(ol_reader *reader, const uint64_t *pages, size_t count, b
         }
         if (!settled)
             *page_slot(reader, pages[0]) = (void *)UNREADABLE;
-        size_t passed = settled ? settled : 1;
+        if (!settled && !extend_hole(reader, pages[0]))
+            reader->hole = (ol_range){pages[0], 1};
+        size_t passed = settled ? settled : 1 + skip_hole(reader, pages + 1, count - 1);
         pages += passed;
         count -= passed;
         attempt = settled ? attempt * 2 : 1;
@@ -239,7 +261,11 @@ static void fetch_wanted(ol_reader *reader)
     size_t count = reader->wanted.count;
     reader->wanted.count = 0;
     ol_memo *memo = reader->target->memo;
+    reader->hole = (ol_range){0};
     for (size_t first = 0, end; first < count; first = end) {
+        end = first + skip_hole(reader, pages + first, count - first);
+        if (end > first)
+            continue;
         ol_memo_region region = ol_memo_region_at(memo, pages[first]);
         uint64_t gap = ol_memo_round_trip(memo) < FAR_ROUND_TRIP ? GAP_PAGES_NEAR : GAP_PAGES_FAR;
         for (end = first + 1; end < count && pages[end] < region.end; end++)
@@ -255,10 +281,11 @@ static void fetch_wanted(ol_reader *reader)
 static const uint8_t *page_at(ol_reader *reader, uint64_t number)
 {
     void **slot = page_slot(reader, number);
-    if (!*slot)
+    // The first fetch may pass over it, if it comes straight after a hole.
+    for (int round = 0; round < 2 && (!*slot || *slot == WANTED); round++) {
         ol_want(reader, number * PAGE, 1);
-    if (*slot == WANTED)
         fetch_wanted(reader);
+    }
     return has_bytes(*slot) ? *slot : NULL;
 }
 

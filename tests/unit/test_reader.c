@@ -51,6 +51,17 @@ static void a_hole_costs_only_its_own_page_and_is_asked_for_once(void)
     assert_int_equal(mock->reads, reads);
 }
 
+static void a_long_hole_is_not_tried_page_by_page(void)
+{
+    start(OL_TARGET_PROCESS);
+    mock_map(mock, BASE, PAGE);
+    uint8_t *after = mock_map(mock, BASE + 50000 * PAGE, 2 * PAGE);
+    ol_want(reader, BASE, 50002 * PAGE);
+    assert_reads(BASE + 50000 * PAGE, after, 2 * PAGE);
+    assert_null(ol_read(reader, BASE, 50002 * PAGE));
+    assert_in_range(mock->reads, 1, 80);
+}
+
 static void random_reads_agree_with_memory(void)
 {
     enum { PAGES = 48 };
@@ -138,6 +149,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(near_wants_share_a_read_and_far_ones_do_not),
         UNIT(a_hole_costs_only_its_own_page_and_is_asked_for_once),
+        UNIT(a_long_hole_is_not_tried_page_by_page),
         UNIT(random_reads_agree_with_memory),
         UNIT(strings_cross_pages_and_must_end),
         UNIT(a_core_may_hold_part_of_a_page),
