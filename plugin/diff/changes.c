@@ -1,10 +1,13 @@
 #include "diff/changes.h"
 
 #include "objc/method_name.h"
+#include "output/unicode.h"
 
 const char *const ol_change_kind_names[] = {"load-added", "load-removed",   "load-moved",
                                             "load-state", "class-non-lazy", "class-lazy",
                                             "class-state"};
+
+static const char REPLACEMENT[] = "\xef\xbf\xbd";
 
 typedef OL_VECTOR(const ol_snapshot_row *) row_list;
 
@@ -64,9 +67,28 @@ static row_list covered_rows(ol_arena *arena, const ol_snapshot_table *table,
     return rows;
 }
 
+// JSON has U+FFFD for each byte that is not UTF-8, so a saved name matches only in that form.
+static const char *as_saved(ol_arena *arena, const char *text)
+{
+    uint32_t character;
+    const char *end = text;
+    for (size_t size; *end && (size = ol_decode_utf8(end, &character));)
+        end += size;
+    if (!*end)
+        return text;
+    char *saved = ol_alloc(arena, strlen(text) + 1, strlen(REPLACEMENT)), *out = saved;
+    for (size_t size; *text; text += size ? size : 1) {
+        size = ol_decode_utf8(text, &character);
+        out = size ? stpncpy(out, text, size) : stpcpy(out, REPLACEMENT);
+    }
+    return saved;
+}
+
 static const char *key_of(ol_arena *arena, const ol_snapshot_row *row, bool with_image)
 {
-    return with_image && row->image ? ol_format(arena, "%s\n%s", row->name, row->image) : row->name;
+    return as_saved(arena, with_image && row->image
+                               ? ol_format(arena, "%s\n%s", row->name, row->image)
+                               : row->name);
 }
 
 static void match_by(ol_arena *arena, pairing *pairs, bool with_image)
