@@ -22,8 +22,8 @@ class Observation:
     root_address: int
 
 
-def observe(built, stops, libobjc=None, command="objcload list --all"):
-    with debug(built.app, env=built.environment, libobjc=libobjc) as lldb:
+def observe(built, stops, libobjc=None, command="objcload list --all", options=()):
+    with debug(built.app, env=built.environment, libobjc=libobjc, options=options) as lldb:
         stepper = Stepper(lldb, built)
         listings = []
         for stop in stops:

@@ -1,0 +1,4 @@
+#include "sample.h"
+
+@implementation Absent
+@end

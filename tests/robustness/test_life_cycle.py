@@ -1,0 +1,144 @@
+"""No answer outlives the process, target or image that it was about."""
+
+import json
+import time
+
+import pytest
+
+import sandbox
+from programs import Image, executable
+from robustness import sample, truth
+from support import debug
+from support.product import PLUGIN_LOADER
+from support.running import BASE_ENVIRONMENT
+
+pytestmark = pytest.mark.sandbox
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    return sample.build(tmp_path_factory.mktemp("sample"))
+
+
+def connect(lldb, program):
+    for command in program.lldb_commands:
+        lldb.output(command)
+
+
+def load_states(listing):
+    return {load["name"]: load["state"] for load in listing["loads"]}
+
+
+@pytest.mark.parametrize("ending", ["process continue", "process kill", "process detach"])
+def test_after_the_process_has_gone_and_come_again(app, ending):
+    with debug(app) as lldb, sandbox.serve(app, None, BASE_ENVIRONMENT, ()) as second:
+        lldb.output("objcload trace start")
+        lldb.run_to("inspect")
+        assert truth.faults(lldb, "inspect") == []
+        instance = sample.printed(lldb.program_output())["instance"]
+        lldb.output(ending)
+        # LLDB learns of a detach on another thread.
+        while "stopped" in lldb.run("process status").output:
+            time.sleep(0.01)
+
+        listing = lldb.json("objcload list")
+        assert listing["phase"] == "not-launched"
+        assert set(load_states(listing).values()) == {"upcoming", "skipped"}
+        assert not any(cls["rw"] for cls in listing["classes"])
+        assert not lldb.run(f"objcload object {instance}").succeeded
+
+        connect(lldb, second)
+        lldb.run_to("plugin_constructor")
+        assert truth.faults(lldb, "plugin_constructor") == []
+        report = lldb.run("objcload trace report --json")
+        events = report.json["events"] if report.succeeded else []
+        assert "+[Follower load]" not in [event["name"] for event in events]
+
+
+def test_two_targets(app):
+    with debug(app) as lldb, sandbox.serve(app, None, BASE_ENVIRONMENT, ()) as second:
+        lldb.run_to("inspect")
+        lldb.output(f"target create {app}")
+        assert lldb.json("objcload list")["phase"] == "not-launched"
+        connect(lldb, second)
+        lldb.run_to("plugin_constructor")
+        for number, stop in [(0, "inspect"), (1, "plugin_constructor")] * 2:
+            lldb.output(f"target select {number}")
+            assert truth.faults(lldb, stop) == []
+        lldb.output("target delete 1")
+        lldb.output("target select 0")
+        assert truth.faults(lldb, "inspect") == []
+
+
+def test_two_debuggers_in_one_process(app, tmp_path):
+    def in_other(command):
+        lldb.output(f"script other.HandleCommand({command!r})")
+
+    saved = tmp_path / "saved.json"
+    with debug(app) as lldb:
+        lldb.run_to("inspect")
+        lldb.output("objcload list")
+        lldb.output("script other = lldb.SBDebugger.Create(False)")
+        in_other(f'command script import "{PLUGIN_LOADER}"')
+        in_other(f"target create {app}")
+        in_other(f"objcload list --json --output {saved}")
+        assert json.loads(saved.read_text())["phase"] == "not-launched"
+        assert lldb.json("objcload diff")["changes"] == []
+        lldb.output("script lldb.SBDebugger.Destroy(other); del other")
+        assert truth.faults(lldb, "inspect") == []
+
+
+GUEST = """
+@interface Guest : NSObject @end
+@implementation Guest
++ (void)load {}
+@end
+@implementation NSObject (Guest)
++ (void)load {}
+@end
+"""
+HOST = """
+void opened(void) {}
+void closed(void) {}
+int main(void) {
+    for (int i = 0; i < 2; i++) {
+        void *handle = dlopen("@rpath/guest.bundle", RTLD_NOW);
+        opened();
+        dlclose(handle);
+        closed();
+    }
+    return 0;
+}
+"""
+
+
+def test_an_unloaded_image(build_program):
+    with debug(build_program(Image("guest.bundle", [GUEST], "bundle"), executable([HOST]))) as lldb:
+        lldb.output("objcload trace start")
+        for _ in range(2):
+            lldb.run_to("opened")
+            assert load_states(lldb.json("objcload list")) == dict.fromkeys(
+                ["+[Guest load]", "+[NSObject(Guest) load]"], "done"
+            )
+            lldb.run_to("closed")
+            listing = lldb.json("objcload list")
+            assert listing["loads"] == listing["classes"] == listing["problems"] == []
+            assert lldb.json("objcload categories")["categories"] == []
+            assert "no class is named Guest" in lldb.run("objcload class Guest").error
+        events = lldb.json("objcload trace report")["events"]
+        assert [event["name"] for event in events].count("+[Guest load]") == 2
+
+
+def test_an_interrupt_ends_a_slow_command(app):
+    with debug(app, options=["--latency-ms", "5"]) as lldb:
+        lldb.run_to("inspect")
+        # As LLDB's handler of Ctrl-C does, from another thread.
+        lldb.output(
+            "script import threading; interpreter = lldb.debugger.GetCommandInterpreter(); "
+            "threading.Timer(0.02, interpreter.InterruptCommand).start()"
+        )
+        for _ in range(200):
+            if not (result := lldb.run("objcload check --all")).succeeded:
+                break
+        assert "nterrupted" in result.error
+        assert not result.output
