@@ -1,0 +1,130 @@
+// Fails each allocation of each command in turn, and interrupts it wherever it asks. It must then
+// say so or give its usual answer, keep nothing, and work as before the next time.
+#include "session.h"
+#include "support/scratch.h"
+#include "support/snapshot.h"
+
+#include <sanitizer/allocator_interface.h>
+#include <stdio.h>
+#include <unistd.h>
+
+// An allocation site is this many return addresses: the arena's own frames, and its callers'.
+enum { SITE_DEPTH = 4, SITE_SLOTS = 1 << 20 };
+
+static bool is_armed, has_failed;
+static bool tried[SITE_SLOTS];
+static size_t failures, interrupts;
+
+static bool is_time_to_fail(void **frame)
+{
+    if (!is_armed)
+        return false;
+    uint64_t site = 0;
+    for (int i = 0; i < SITE_DEPTH; i++, frame = frame[0])
+        site = (site + (uintptr_t)frame[1]) * 0x9e3779b97f4a7c15U;
+    bool *was_tried = &tried[(site >> 32) % SITE_SLOTS];
+    has_failed = !*was_tried;
+    is_armed = *was_tried;
+    *was_tried = true;
+    return has_failed;
+}
+
+// The linker sends the product's calls here, for each function in CMakeLists.txt's --wrap.
+#define WRAP(name, parameters, ...)                                                             \
+    void *__real_##name parameters;                                                             \
+    void *__wrap_##name parameters                                                              \
+    {                                                                                           \
+        return is_time_to_fail(__builtin_frame_address(0)) ? NULL : __real_##name(__VA_ARGS__); \
+    }
+
+WRAP(malloc, (size_t size), size)
+WRAP(calloc, (size_t count, size_t size), count, size)
+WRAP(realloc, (void *block, size_t size), block, size)
+
+static int lowest_free_descriptor(void)
+{
+    int descriptor = dup(STDERR_FILENO);
+    close(descriptor);
+    return descriptor;
+}
+
+static void require_outcome(const checked_host *host, uint64_t usual, const char *excuse,
+                            const char *const *words)
+{
+    if (host->output_hash != usual && !strstr(host->error, excuse))
+        breach(
+            ol_format(lasting_arena(), "%s gives its usual answer, or says '%s'", *words, excuse),
+            host->error);
+}
+
+// Returns the hash of what it printed.
+static uint64_t run_once(snapshot *process, const char *const *words, bool fails, size_t polls,
+                         uint64_t usual)
+{
+    checked_host host = host_stopped_in(process, 0);
+    host.host.session = ol_session_create();
+    if (strcmp(*words, "diff") == 0 && (!words[1] || *words[1] == '-'))
+        run_checked(&host, (const char *[]){"list", NULL});
+    process->target.memo = host.host.session->memo;
+    is_armed = fails;
+    has_failed = false;
+    process->polls_until_interrupt = polls;
+    run_checked(&host, words);
+    is_armed = false;
+    bool was_interrupted = strcmp(host.error, "interrupted") == 0;
+    process->polls_until_interrupt = 0;
+    if (fails || polls) {
+        require_outcome(&host, usual, fails ? "out of memory" : "interrupted", words);
+        run_checked(&host, words);
+        REQUIRE(host.output_hash == usual);
+    }
+    process->target.memo = NULL;
+    ol_session_destroy(host.host.session);
+    interrupts += was_interrupted;
+    return host.output_hash;
+}
+
+static void torment(snapshot *process, const char *const *words)
+{
+    uint64_t usual = run_once(process, words, false, 0, 0);
+    size_t memory = __sanitizer_get_current_allocated_bytes();
+    int descriptor = lowest_free_descriptor();
+    size_t earlier_failures = failures;
+    do {
+        run_once(process, words, true, 0, usual);
+        failures += has_failed;
+    } while (has_failed);
+    // A command that reached no new allocation has taken a path that was interrupted before.
+    size_t before = failures > earlier_failures ? SIZE_MAX : interrupts;
+    for (size_t polls = 1; interrupts != before; polls += 1 + polls / 2) {
+        before = interrupts;
+        run_once(process, words, false, polls, usual);
+    }
+    REQUIRE(__sanitizer_get_current_allocated_bytes() == memory);
+    REQUIRE(lowest_free_descriptor() == descriptor);
+}
+
+static void torment_all(const char *data, size_t size)
+{
+    (void)data, (void)size;
+    snapshot_list all = load_snapshots();
+    for (size_t i = all.count; i--;)
+        OL_EACH (words, all.items[i]->commands)
+            for (int as_json = 0; as_json < 2; as_json++) {
+                words.items[words.count] = as_json ? "--json" : NULL;
+                torment(all.items[i], words.items);
+            }
+    snapshot *process = all.items[0];
+    const char *app = process->executable;
+    torment(process, (const char *[]){"list", "--file", app, "--json", "--output", "saved", NULL});
+    torment(process, (const char *[]){"diff", "saved", app, NULL});
+    torment(process, (const char *[]){"check", "--file", app, NULL});
+    torment(process, (const char *[]){"list", "--help", NULL});
+}
+
+int main(void)
+{
+    in_scratch_directory(torment_all, NULL, 0);
+    printf("%zu failed allocations and %zu interrupts\n", failures, interrupts);
+    return !failures || !interrupts;
+}
