@@ -1,6 +1,8 @@
 #include "objc/options.h"
 
-enum { ENVIRONMENT_LIMIT = 16384 };
+#include <strings.h>
+
+enum { ENVIRONMENT_LIMIT = 16384, FIRST_WITH_MANY_VALUES = 906 };
 
 static const struct {
     const char *name, *variable;
@@ -56,6 +58,28 @@ static const struct {
     {"OBJC_PRINT_VTABLE_SETUP", "PrintVtables"},
 };
 
+// `setting` is what follows the option's name.
+static bool turns_on(const ol_runtime *runtime, const char *setting)
+{
+    static const char *const values[] = {"=yes",
+                                         "=y",
+                                         "=1",
+                                         "=true",
+                                         "=on",
+                                         "=warn",
+                                         "=fatal",
+                                         "=halt",
+                                         "=fault",
+                                         "=stochastic-fault",
+                                         "=stochasticFault"};
+    if (strtoul(runtime->generation->releases, NULL, 10) < FIRST_WITH_MANY_VALUES)
+        return strcmp(setting, "=YES") == 0;
+    for (size_t i = 0; i < OL_COUNT(values); i++)
+        if (strcasecmp(setting, values[i]) == 0)
+            return true;
+    return false;
+}
+
 static bool read_environment(ol_model *model, ol_strings *out)
 {
     uint64_t entries = 0, entry;
@@ -70,7 +94,7 @@ static bool read_environment(ol_model *model, ol_strings *out)
         const char *text = ol_read_string(model->reader, entry);
         for (size_t option = 0; text && option < OL_COUNT(OPTIONS); option++)
             if (ol_starts_with(text, OPTIONS[option].name) &&
-                strcmp(text + strlen(OPTIONS[option].name), "=YES") == 0)
+                turns_on(model->runtime, text + strlen(OPTIONS[option].name)))
                 OL_PUSH(model->arena, *out, OPTIONS[option].name);
     }
     return false;
