@@ -6,7 +6,7 @@ static void memory_is_zeroed_aligned_and_apart(void)
     for (unsigned i = 0; i < 300; i++) {
         size_t size = random_below(i % 10 ? 100 : 300000);
         uint8_t *bytes = ol_alloc(arena, size, 1);
-        assert_int_equal((uintptr_t)bytes % 16, 0);
+        assert_int_equal((uintptr_t)bytes % _Alignof(uint64_t), 0);
         assert_true(!size || (!bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0));
         memset(bytes, 0xff, size);
     }

@@ -86,9 +86,9 @@ void require_text(const char *text, bool color)
     static locale_t utf8;
     utf8 = utf8 ? utf8 : newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     locale_t usual = uselocale(utf8);
-    for (size_t size = 1; *text; text += size, size = 1) {
-        if ((*text >= ' ' && *text <= '~') || *text == '\n' ||
-            (color && (size = style_length(text))))
+    for (size_t size; *text; text += size) {
+        size = (*text >= ' ' && *text <= '~') || *text == '\n' ? 1 : color ? style_length(text) : 0;
+        if (size)
             continue;
         wchar_t character;
         size = mbrtowc(&character, text, strnlen(text, 4), &(mbstate_t){0});

@@ -27,6 +27,6 @@ void in_scratch_directory(void (*work)(const char *data, size_t size), const voi
     work(data, size);
     rewinddir(directory);
     for (const struct dirent *entry; (entry = readdir(directory));)
-        unlinkat(dirfd(directory), entry->d_name, 0);
+        unlink(entry->d_name);
     REQUIRE(closedir(directory) == 0 && fchdir(usual) == 0 && close(usual) == 0);
 }

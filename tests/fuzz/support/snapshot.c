@@ -4,9 +4,11 @@
 
 #include <jansson.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is a declarator
 #define EACH_JSON(name, array)                             \
     for (json_t * name, **once = &name; once; once = NULL) \
         for (size_t name##_index = 0; (name = json_array_get(array, name##_index)); name##_index++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static snapshot *of(ol_target *target)
 {
@@ -44,14 +46,14 @@ static bool describe_module(ol_target *target, size_t index, ol_module *out)
 
 static bool is_visible(const snapshot *process, const snapshot_symbol *symbol)
 {
-    return symbol && !symbol->is_hidden && (symbol->is_external || !process->hides_local_symbols);
+    return !symbol->is_hidden && (symbol->is_external || !process->hides_local_symbols);
 }
 
 static uint64_t find_symbol(ol_target *target, size_t module, const char *name)
 {
     REQUIRE(module < of(target)->modules.count);
     snapshot_symbol *symbol = ol_map_get_named(&of(target)->modules.items[module].symbols, name);
-    return is_visible(of(target), symbol) ? symbol->range.start : 0;
+    return symbol && is_visible(of(target), symbol) ? symbol->range.start : 0;
 }
 
 static int find_holder(const void *key, const void *element)
@@ -106,7 +108,10 @@ static bool read_register(ol_target *target, size_t thread, size_t depth, const 
 static bool is_interrupted(ol_target *target)
 {
     size_t *left = &of(target)->polls_until_interrupt;
-    return *left && (*left == 1 || --*left == 0);
+    if (*left == 1)
+        return true;
+    *left -= *left > 0;
+    return false;
 }
 
 static const ol_target_operations OPERATIONS = {.read = read_memory,
@@ -138,8 +143,7 @@ static void add_module(snapshot *process, const json_t *saved)
     ol_arena *arena = lasting_arena();
     snapshot_module module = {.path = string_in(saved, "path"),
                               .header = number_in(saved, "header")};
-    EACH_JSON(each, json_object_get(saved, "symbols"))
-    {
+    EACH_JSON (each, json_object_get(saved, "symbols")) {
         snapshot_symbol *symbol = OL_NEW(arena, snapshot_symbol);
         *symbol = (snapshot_symbol){.name = string_in(each, "name"),
                                     .range = {number_in(each, "start"), number_in(each, "size")},
@@ -153,8 +157,7 @@ static void add_module(snapshot *process, const json_t *saved)
 static void add_thread(snapshot *process, const json_t *frames)
 {
     snapshot_stack stack = {0};
-    EACH_JSON(each, frames)
-    {
+    EACH_JSON (each, frames) {
         snapshot_frame frame = {
             .extent = {number_in(each, "pc"), number_in(each, "sp"), number_in(each, "cfa")}};
         json_t *registers = json_object_get(each, "registers");
@@ -170,8 +173,8 @@ static void add_thread(snapshot *process, const json_t *frames)
 static void add_command(snapshot *process, const json_t *saved)
 {
     ol_strings words = {0};
-    EACH_JSON(word, saved)
-    OL_PUSH(lasting_arena(), words, copy_of(json_string_value(word)));
+    EACH_JSON (word, saved)
+        OL_PUSH(lasting_arena(), words, copy_of(json_string_value(word)));
     OL_RESERVE(lasting_arena(), words, words.count + 2);
     OL_PUSH(lasting_arena(), process->commands, words);
 }
@@ -192,19 +195,19 @@ static snapshot *load_snapshot(const char *stem)
     snapshot *process = OL_NEW(arena, snapshot);
     process->target = (ol_target){.operations = &OPERATIONS, .kind = OL_TARGET_PROCESS};
     process->executable = string_in(root, "executable");
-    EACH_JSON(command, json_object_get(root, "commands"))
-    add_command(process, command);
-    EACH_JSON(module, json_object_get(root, "modules"))
-    add_module(process, module);
+    EACH_JSON (command, json_object_get(root, "commands"))
+        add_command(process, command);
+    EACH_JSON (module, json_object_get(root, "modules"))
+        add_module(process, module);
     OL_SORT(process->symbols, compare_symbols);
-    EACH_JSON(thread, json_object_get(root, "threads"))
-    add_thread(process, thread);
-    EACH_JSON(page, json_object_get(root, "pages"))
-    *ol_map_slot(arena, &process->pages, (uint64_t)json_integer_value(page) / SNAPSHOT_PAGE) =
-        memcpy(ol_alloc(arena, SNAPSHOT_PAGE, 1), memory.bytes + page_index * SNAPSHOT_PAGE,
-               SNAPSHOT_PAGE);
-    EACH_JSON(word, json_object_get(root, "words"))
-    OL_PUSH(arena, process->words, (ol_addr)json_integer_value(word));
+    EACH_JSON (thread, json_object_get(root, "threads"))
+        add_thread(process, thread);
+    EACH_JSON (page, json_object_get(root, "pages"))
+        *ol_map_slot(arena, &process->pages, (uint64_t)json_integer_value(page) / SNAPSHOT_PAGE) =
+            memcpy(ol_alloc(arena, SNAPSHOT_PAGE, 1), memory.bytes + page_index * SNAPSHOT_PAGE,
+                   SNAPSHOT_PAGE);
+    EACH_JSON (word, json_object_get(root, "words"))
+        OL_PUSH(arena, process->words, (ol_addr)json_integer_value(word));
     json_decref(root);
     return process;
 }
