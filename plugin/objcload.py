@@ -86,15 +86,12 @@ def _construct(_debugger: lldb.SBDebugger, _session: dict[str, object]) -> _Comm
 
 def _open_library() -> ctypes.CDLL:
     name = "libobjcload.dylib" if sys.platform == "darwin" else "libobjcload.so"
-    try:
-        # The plugin takes the SB API from whichever LLDB is running. When that is Python's
-        # `import lldb`, its symbols are private until it is opened again like this.
-        host = getattr(lldb._lldb, "__file__", None)
-        if host:
-            ctypes.CDLL(host, os.RTLD_GLOBAL | os.RTLD_NOLOAD)
-        return ctypes.CDLL(os.path.join(os.path.dirname(os.path.realpath(__file__)), name))
-    except OSError as error:
-        raise ImportError(f"objcload cannot load its library: {error}") from None
+    # The plugin takes the SB API from whichever LLDB is running. When that is Python's
+    # `import lldb`, its symbols are private until it is opened again like this.
+    host = getattr(lldb._lldb, "__file__", None)
+    if host:
+        ctypes.CDLL(host, os.RTLD_GLOBAL | os.RTLD_NOLOAD)
+    return ctypes.CDLL(os.path.join(os.path.dirname(os.path.realpath(__file__)), name))
 
 
 def _can_complete() -> bool:
@@ -106,7 +103,11 @@ def _can_complete() -> bool:
 
 
 def __lldb_init_module(debugger: lldb.SBDebugger, _session: dict[str, object]) -> None:
-    library, owner = _open_library(), debugger.GetID()
+    try:
+        library, owner = _open_library(), debugger.GetID()
+    except OSError as error:  # LLDB would bury an exception in a traceback, and still succeed
+        print(f"error: objcload cannot load its library: {error}", file=sys.stderr, flush=True)
+        return
 
     def adopt(native: int, name: bytes, summary: bytes, help: bytes, repeats: bool) -> bool:
         _Command.next = _Command(library, owner, native, summary.decode(), help.decode(), repeats)

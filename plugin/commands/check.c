@@ -90,8 +90,8 @@ static void print_text(ol_request *request, const void *answer, ol_text *out)
 {
     const check_report *report = answer;
     OL_EACH (finding, report->findings.all) {
-        ol_print(out, ol_finding_types[finding.kind].is_error ? OL_RED : OL_YELLOW,
-                 "%s:", severity_of(finding));
+        ol_print(out, ol_finding_types[finding.kind].is_error ? OL_RED : OL_YELLOW, "[%s]",
+                 severity_of(finding));
         ol_paragraph(out, OL_BOLD, out->column + 1, "%s %s", ol_finding_types[finding.kind].name,
                      finding.subject);
         ol_paragraph(out, OL_PLAIN, 2, "%s", finding.cause);

@@ -103,7 +103,7 @@ static void print_chain(ol_request *request, const dispatch *found, ol_text *out
         OL_ROW(request->arena, grid, {ol_format(request->arena, "%zu", i + 1), OL_DIM},
                {link_label(request, link), OL_PLAIN}, {ol_image_name(link.image), OL_PLAIN},
                {ol_source_text(request, link.code), OL_DIM},
-               {is_original ? "the original" : NULL, OL_GREEN});
+               {is_original ? "original" : NULL, OL_GREEN});
     }
     ol_end_line(out);
     ol_paragraph(out, OL_BOLD, 0, "swizzle chain, outermost first");

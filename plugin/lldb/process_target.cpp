@@ -108,8 +108,10 @@ SBFrame ProcessTarget::machine_frame(size_t thread, size_t depth)
         if (!next.IsValid())
             return next;
         stack.next_index++;
-        if (!next.IsInlined() && !next.IsArtificial())
+        // Of the calls inlined into one frame, only the innermost has the true pc.
+        if (!stack.is_in_inlined && !next.IsArtificial())
             stack.frames.push_back(next);
+        stack.is_in_inlined = next.IsInlined();
     }
     return stack.frames[depth];
 }

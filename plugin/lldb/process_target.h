@@ -18,6 +18,7 @@ private:
     struct Stack {
         std::vector<lldb::SBFrame> frames;
         uint32_t next_index = 0;
+        bool is_in_inlined = false;
     };
 
     static const ol_target_operations OPERATIONS;

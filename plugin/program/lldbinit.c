@@ -68,7 +68,7 @@ ol_status ol_print_lldbinit(void)
     // The file that this is appended to may not end in a newline.
     fputs("\ncommand script import \"", stdout);
     for (const char *at = loader; *at; at++)
-        printf(strchr("\"\\`$", *at) ? "\\%c" : "%c", *at);
+        printf(strchr("\"\\`", *at) ? "\\%c" : "%c", *at);
     puts("\"");
     fflush(stdout); // it may be going to one of those files
     warn_of_shadows();

@@ -293,8 +293,9 @@ ol_category_list ol_categories_to_come(ol_model *model, const ol_class *cls, boo
     bool is_predicted = !ol_runtime_started(model);
     if (is_predicted || !model->attachments->waiting_known) {
         OL_EACH (category, all)
-            if (ol_state_of_category(model, category) ==
-                (is_predicted ? OL_CATEGORY_UNREAD : OL_CATEGORY_WAITING))
+            if (!(is_predicted && category->image->is_delay_init) &&
+                ol_state_of_category(model, category) ==
+                    (is_predicted ? OL_CATEGORY_UNREAD : OL_CATEGORY_WAITING))
                 OL_PUSH(model->arena, to_come, category);
         return to_come;
     }

@@ -54,18 +54,24 @@ static bool has_subclass(ol_model *model, const ol_class *cls)
            pointer_at(model, first + OL_CLASS_SUPERCLASS) == cls->address;
 }
 
+static bool is_mere_check(ol_model *model, const ol_frame *callee)
+{
+    return !ol_frame_function(model, callee).symbol ||
+           ol_frame_name_has(model, callee, "malloc_size") ||
+           ol_frame_name_has(model, callee, "Realized") ||
+           ol_frame_name_has(model, callee, "is_realized");
+}
+
 // For a class that is realized already, the function only checks its rw, and never touches its ro.
 static void add_class_of_frame(ol_model *model, const ol_frame *frame, ol_realizing *realizing)
 {
     ol_addr address = class_of_frame(model, frame, &realizing->classes);
-    bool is_at_work = frame->depth && ol_frame_function(model, frame - 1).symbol &&
-                      !ol_frame_name_has(model, frame - 1, "malloc_size") &&
-                      !ol_frame_name_has(model, frame - 1, "validate");
     uint32_t flags;
     ol_read_u32(model->reader, pointer_at(model, address + OL_CLASS_BITS), &flags);
-    const ol_class *cls = is_at_work || flags & OL_RO_META ? NULL : ol_class_at(model, address);
+    const ol_class *cls = flags & OL_RO_META ? NULL : ol_class_at(model, address);
     if (cls && (cls->fault || has_subclass(model, cls)))
         return;
+    bool is_at_work = frame->depth && !is_mere_check(model, frame - 1);
     ol_addresses registers = cls ? ol_frame_saved_registers(model, frame) : (ol_addresses){0};
     OL_EACH (value, registers)
         is_at_work |= value == cls->ro;

@@ -73,9 +73,7 @@ def test_the_library_does_not_link_lldb():
     "name",
     [
         "Zoë's Tools",
-        pytest.param(
-            "US$", marks=pytest.mark.xfail(strict=True, reason="LLDB keeps the backslash of \\$")
-        ),
+        "US$",
     ],
 )
 def test_lldbinit_loads_the_installed_plugin_whatever_the_prefix(tmp_path, name):

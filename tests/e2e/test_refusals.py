@@ -51,7 +51,7 @@ def test_a_running_process(build_program):
         lldb.output("script lldb.debugger.SetAsync(True)")
         lldb.output("process continue")
         deadline = time.monotonic() + 10
-        while "running" not in lldb.output("process status") and time.monotonic() < deadline:
+        while "running" not in lldb.run("process status").output and time.monotonic() < deadline:
             time.sleep(0.01)
         assert_all_refused(lldb, "the process is running")
 
