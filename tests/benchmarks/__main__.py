@@ -1,4 +1,4 @@
-"""Time objcload beside LLDB's own class table, on the same process, and print tables in Markdown."""
+"""Time objcload beside LLDB's own class table, on the same process. It prints Markdown."""
 
 import argparse
 import statistics

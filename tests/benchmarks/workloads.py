@@ -7,6 +7,7 @@ import toolchain
 from programs import Options, Program, bulk, executable
 
 STOP = "measure_here"
+ISLANDS = 500
 OPTIONS = Options(debug_info=False)
 MAIN = """
 __attribute__((noinline)) void measure_here(void) { __asm__ volatile("nop\\n nop\\n nop\\n nop"); }
@@ -79,8 +80,8 @@ def scattered(count=20_000):
 
 
 def thin_heap(count=20_000):
-    """The rw's lie in 500 islands over 4 GB."""
-    realize = f"realize_at_random({count}, {count // 500}, 8 << 20)"
+    """The rw's lie in islands over 4 GB."""
+    realize = f"realize_at_random({count}, {count // ISLANDS}, 8 << 20)"
     return _build("thin", [bulk.classes("App", count)], realize)
 
 
