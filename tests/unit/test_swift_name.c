@@ -1,3 +1,4 @@
+#include "files/placeholders.h"
 #include "objc/swift_name.h"
 #include "support/unit.h"
 
@@ -35,11 +36,21 @@ static void any_other_name_is_left_alone(void)
         assert_ptr_equal(ol_swift_readable_name(arena, names[i]), names[i]);
 }
 
+static void a_superclass_is_named_from_its_metadata_symbol(void)
+{
+    assert_string_equal(ol_class_name_of_symbol(arena, "_$s5MyApp4ViewCN"), "_TtC5MyApp4View");
+    // Word substitutions, and lengths that overrun, have no such simple form.
+    assert_string_equal(ol_class_name_of_symbol(arena, "_$s5MyApp0B4ViewCN"), "$s5MyApp0B4ViewCN");
+    assert_string_equal(ol_class_name_of_symbol(arena, "_$s5MyApp99VCN"), "$s5MyApp99VCN");
+    assert_null(ol_class_name_of_symbol(arena, "_$s5MyApp4ViewVN"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(plain_and_nested_names_are_made_readable),
         UNIT(any_other_name_is_left_alone),
+        UNIT(a_superclass_is_named_from_its_metadata_symbol),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
