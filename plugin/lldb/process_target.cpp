@@ -39,6 +39,20 @@ size_t ProcessTarget::read(ol_target *self, uint64_t address, void *buffer, size
     return of(self).process_.ReadMemory(address, buffer, size, error);
 }
 
+// A simulator's system libraries, and dyld, run from a shared cache that has moved their segments
+// apart and rewritten their text. The files that it was made from still have the same UUIDs.
+static bool is_mapped_as_in_file(SBModule module, SBSection text, SBTarget &target)
+{
+    addr_t slide = text.GetLoadAddress(target) - text.GetFileAddress();
+    for (size_t i = 0; i < module.GetNumSections(); i++) {
+        SBSection segment = module.GetSectionAtIndex(i);
+        if (segment.GetFileAddress() > text.GetFileAddress() && segment.GetByteSize())
+            return segment.GetLoadAddress(target) - segment.GetFileAddress() == slide ||
+                   (segment.GetName() && std::strcmp(segment.GetName(), "__LINKEDIT") == 0);
+    }
+    return true;
+}
+
 bool ProcessTarget::module(ol_target *self, size_t index, ol_module *out)
 {
     SBModule module = of(self).target_.GetModuleAtIndex(static_cast<uint32_t>(index));
@@ -49,10 +63,11 @@ bool ProcessTarget::module(ol_target *self, size_t index, ol_module *out)
         of(self).paths_.try_emplace(index, path_of(module.GetFileSpec())).first->second.c_str();
     out->header = known(module.GetObjectFileHeaderAddress().GetLoadAddress(of(self).target_));
     SBSection text = module.FindSection("__TEXT");
-    if (text.IsValid() && module.GetUUIDBytes()) {
+    if (text.IsValid() && module.GetUUIDString()) {
         std::memcpy(out->uuid, module.GetUUIDBytes(), sizeof out->uuid);
         out->text_size = text.GetByteSize();
-        out->constant_size = module.IsFileBacked() ? text.GetFileByteSize() : 0;
+        if (module.IsFileBacked() && is_mapped_as_in_file(module, text, of(self).target_))
+            out->constant_size = text.GetFileByteSize();
     }
     return true;
 }

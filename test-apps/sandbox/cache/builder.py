@@ -71,8 +71,10 @@ class SharedCache:
         writable.map(self.memory)
         self.end = constant.map(self.memory)
 
-        if with_files:
-            self.write_files("RuntimeRoot" if images.system.runtime_root else "")
+        if with_files and images.system.runtime_root:
+            self.write_linked_files()
+        elif with_files:
+            self.write_files()
         for image in self.images:
             images.cached[image.path] = images.cached[image.file.install_name] = image
 
@@ -94,9 +96,23 @@ class SharedCache:
             binder.apply_fixups(image)
         binder.flat.clear()
 
-    def write_files(self, prefix: str) -> None:
+    def write_linked_files(self) -> None:
+        """A simulator's cache is made from dylibs that stay on disk: same UUIDs, other layout."""
+        paths = {image: "RuntimeRoot" + image.path for image in self.images}
+        digests = [hashlib.sha256(image.linked.data).hexdigest() for image in self.images]
+
+        def write(directory: Path) -> None:
+            for image, path in paths.items():
+                (directory / path).parent.mkdir(parents=True, exist_ok=True)
+                (directory / path).write_bytes(image.linked.data)
+
+        directory = toolchain.cached_build("simulator-root", digests, write)
+        for image, path in paths.items():
+            image.path = str(directory / path)
+
+    def write_files(self) -> None:
         """Sparse copies of each image's memory, which is how LLDB reads its host's own cache."""
-        digest, pieces = hashlib.sha256(prefix.encode()), {}
+        digest, pieces = hashlib.sha256(), {}
         for image in self.images:
             for segment in image.linked.segments:
                 start = image.addresses[segment.name] + SLIDE
@@ -105,7 +121,7 @@ class SharedCache:
 
         def write(directory: Path) -> None:
             for (image, start), data in pieces.items():
-                path = directory / prefix / image.path.lstrip("/")
+                path = directory / image.path.lstrip("/")
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.touch()
                 with path.open("r+b") as file:
@@ -114,4 +130,4 @@ class SharedCache:
 
         directory = toolchain.cached_build("shared-cache", [digest.hexdigest()], write)
         for image in self.images:
-            image.path = str(directory / prefix / image.path.lstrip("/"))
+            image.path = str(directory / image.path.lstrip("/"))
