@@ -84,13 +84,26 @@ size_t ProcessTarget::read_constant(ol_target *self, size_t index, uint64_t offs
 uint64_t ProcessTarget::find_symbol(ol_target *self, size_t index, const char *name)
 {
     SBModule module = of(self).target_.GetModuleAtIndex(static_cast<uint32_t>(index));
-    // LLDB files OBJC_CLASS_$_Foo as a class symbol named Foo.
+    // LLDB files OBJC_CLASS_$_Foo as a class symbol named Foo, but not in arm64e's __AUTH segment.
     static const char class_prefix[] = "OBJC_CLASS_$_";
     bool is_class = std::strncmp(name, class_prefix, sizeof class_prefix - 1) == 0;
-    SBSymbol symbol = is_class
-                          ? module.FindSymbol(name + sizeof class_prefix - 1, eSymbolTypeObjCClass)
-                          : module.FindSymbol(name);
+    SBSymbol symbol;
+    if (is_class)
+        symbol = module.FindSymbol(name + sizeof class_prefix - 1, eSymbolTypeObjCClass);
+    if (!symbol.IsValid())
+        symbol = module.FindSymbol(name);
     return known(symbol.GetStartAddress().GetLoadAddress(of(self).target_));
+}
+
+// LLDB calls an export synthetic if only the trie has it, so that flag does not tell a made-up
+// name. A device's cache has one placeholder for the names of all its local symbols.
+static const char *name_of(SBSymbol symbol)
+{
+    const char *name = symbol.GetName();
+    bool is_real = name && symbol.GetType() != eSymbolTypeTrampoline &&
+                   !std::strstr(name, "___lldb_unnamed_symbol") &&
+                   std::strcmp(name, "<redacted>") != 0;
+    return is_real ? name : nullptr;
 }
 
 ol_location ProcessTarget::locate(ol_target *self, uint64_t address, bool with_source)
@@ -98,7 +111,7 @@ ol_location ProcessTarget::locate(ol_target *self, uint64_t address, bool with_s
     SBAddress resolved = of(self).target_.ResolveLoadAddress(address);
     SBSymbol symbol = resolved.GetSymbol();
     ol_location location = {};
-    location.symbol = symbol.IsSynthetic() ? nullptr : symbol.GetName();
+    location.symbol = name_of(symbol);
     location.start = known(symbol.GetStartAddress().GetLoadAddress(of(self).target_));
     if (with_source) {
         SBLineEntry line = resolved.GetLineEntry();
