@@ -8,21 +8,27 @@ static void add_name(ol_arena *arena, ol_map *names, const char *name, ol_image 
 }
 
 // Whether the executable's direct links, less those among the first `inserted` images of `loaded`,
-// are what comes next there.
+// are what comes next there. From dyld-940 a link into the shared cache is listed later, when dyld
+// descends into it.
 static bool links_follow(const ol_image *executable, ol_image_list loaded, const size_t *position,
-                         size_t inserted)
+                         const bool *is_linked, size_t inserted)
 {
     size_t next = inserted;
+    bool any_later = false;
     for (size_t i = 0; i < executable->macho.dependencies.count; i++) {
         const ol_image *link = executable->links[i];
         if (!link || link->is_loader || executable->macho.dependencies.items[i].delayed ||
             position[link->index] < next)
             continue;
-        if (next == loaded.count || loaded.items[next] != link)
+        if (next < loaded.count && loaded.items[next] == link)
+            next++;
+        else if (link->is_system || ol_macho_is_in_cache(&link->macho))
+            any_later = true;
+        else
             return false;
-        next++;
     }
-    return next > inserted;
+    return any_later ? next < loaded.count && is_linked[loaded.items[next]->index]
+                     : next > inserted;
 }
 
 // dyld maps inserted libraries first, and then the executable's direct links in order. It may list
@@ -41,8 +47,10 @@ static void find_inserted(ol_arena *arena, ol_images *images)
             position[image->index] = loaded.count;
             OL_PUSH(arena, loaded, image);
         }
+    bool *is_linked = ol_alloc(arena, images->all.count, sizeof *is_linked);
+    ol_mark_linked(arena, images->executable, OL_LINKS_ALL, is_linked);
     for (size_t count = 0; count < loaded.count; count++)
-        if (links_follow(images->executable, loaded, position, count)) {
+        if (links_follow(images->executable, loaded, position, is_linked, count)) {
             while (count--)
                 loaded.items[count]->is_inserted = true;
             return;

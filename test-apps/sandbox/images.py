@@ -234,11 +234,26 @@ class Images:
         return image
 
     def load_dependencies(self, root: Image) -> None:
-        """Map all of an image's direct dependencies, then descend into each in turn."""
-        pending = [root]
+        """Map all of an image's direct dependencies, then descend into each in turn.
+
+        One from the cache takes its place in the list only when the descent, or a link from
+        another of the cache's images, reaches it."""
+        pending, unplaced = [root], set()
+
+        def place(image: Image | None) -> None:
+            if image in unplaced:
+                unplaced.remove(image)
+                self.loaded.remove(image)
+                self.loaded.append(image)
+
         while pending:
             image = pending.pop()
+            place(image)
             if not image.dependencies_loaded:
+                known = len(self.loaded)
                 image.dependencies = [self.load_link(link, image) for link in image.file.links]
                 image.dependencies_loaded = True
+                unplaced.update(added for added in self.loaded[known:] if added.in_cache)
+                for child in image.dependencies if image.in_cache else ():
+                    place(child)
                 pending += filter(None, reversed(image.dependencies))

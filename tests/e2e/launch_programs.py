@@ -85,14 +85,25 @@ def app(**fields):
     return executable(source(APP.replace("ENTRY", "main")), "Notes", links=LINKS, **fields)
 
 
+def library(name, **fields):
+    text = f"@interface {name} : NSObject\n@end\n@implementation {name}\nLOAD\n@end"
+    return Image(f"lib{name}.dylib", source(text), **fields)
+
+
+def checker_program():
+    """Xcode inserts libraries into an app that links the system's first, and then its own."""
+    links = [*LINKS, "libHelper.dylib"]
+    return program(
+        library("Helper", links=[LIBRARY.name]),
+        executable(source(APP.replace("ENTRY", "main")), "Notes", links=links),
+        library("Checker", links=[LIBRARY.name], inserted=True),
+    )
+
+
 def debug_dylib_program():
     """The executable is a stub, and all of the app's code is in NAME.debug.dylib."""
     return program(
-        Image(
-            "libHelper.dylib",
-            source("@interface Helper : NSObject\n@end\n@implementation Helper\nLOAD\n@end"),
-            links=LINKS,
-        ),
+        library("Helper", links=LINKS),
         Image(
             "Notes.debug.dylib",
             source(APP.replace("ENTRY", "debug_entry")),

@@ -32,6 +32,19 @@ def test_the_simulator(tmp_path, more):
         assert label == "main"
 
 
+@pytest.mark.parametrize("more", [[], ["--simulator"]], ids=["device", "simulator"])
+def test_an_inserted_library_beside_the_cache(tmp_path, more):
+    program = launch_programs.checker_program()
+    app = programs.build(program, tmp_path)
+    launch = LoggedLaunch(app, ["--shared-cache", *more], program.environment(tmp_path))
+    with launch.debugged():
+        for _ in launch.checkpoints():
+            loads = launch.check_list()["loads"]
+            first = ["+[Checker load]", "+[Responder load]", "+[Helper load]"]
+            assert names(loads) == [*first, *APP_LOADS]
+            assert not any(row.get("approximate_position") for row in loads)
+
+
 def test_a_debug_dylib_counts_as_the_app(tmp_path):
     launch = LoggedLaunch(programs.build(launch_programs.debug_dylib_program(), tmp_path))
     with launch.debugged():
