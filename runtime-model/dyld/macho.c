@@ -224,7 +224,12 @@ bool ol_macho_is_arm64e(const ol_macho *macho)
     return macho->cpu_type == OL_CPU_ARM64 && macho->cpu_subtype == CPU_SUBTYPE_ARM64E;
 }
 
+// The copies that Xcode extracts from a device's cache lose the flag, but keep the cache's
+// addresses. A linker starts a dylib at 0 and leaves no gap after its text.
 bool ol_macho_is_in_cache(const ol_macho *macho)
 {
-    return macho->flags & MH_DYLIB_IN_CACHE;
+    const ol_segment *segments = macho->segments.items;
+    return macho->flags & MH_DYLIB_IN_CACHE ||
+           (macho->file_type == OL_MH_DYLIB && macho->base && macho->segments.count > 1 &&
+            segments[1].range.start != segments[0].range.start + segments[0].range.size);
 }

@@ -56,6 +56,16 @@ static void load_commands_are_decoded(void)
     assert_true(!flagged.weak && !flagged.reexported && flagged.upward && flagged.delayed);
 }
 
+static void a_dylib_extracted_from_the_cache_is_told_by_its_addresses(void)
+{
+    ol_macho macho = {.file_type = OL_MH_DYLIB, .base = 0x180004000};
+    OL_PUSH(arena, macho.segments, {.range = {macho.base, 0x8000}});
+    OL_PUSH(arena, macho.segments, {.range = {macho.base + 0x8000, 0x4000}});
+    assert_false(ol_macho_is_in_cache(&macho));
+    macho.segments.items[1].range.start = 0x1e0000000;
+    assert_true(ol_macho_is_in_cache(&macho));
+}
+
 static void other_headers_have_no_size(void)
 {
     assert_int_equal(ol_macho_size(image_with(0, 0xfeedface)), 0);
@@ -91,6 +101,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(load_commands_are_decoded),
+        UNIT(a_dylib_extracted_from_the_cache_is_told_by_its_addresses),
         UNIT(other_headers_have_no_size),
         UNIT(damage_is_refused),
         UNIT(names_stay_inside_a_damaged_header),
