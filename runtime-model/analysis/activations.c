@@ -51,13 +51,28 @@ static bool identify_function(ol_model *model, ol_addr function, ol_activation *
     return false;
 }
 
+// Those held more than once come first. dyld's frames begin with slots that only its logging
+// writes, so a value that is there just once may be left over from an earlier image.
 static ol_addresses values_in(ol_model *model, const ol_frame *frame)
 {
     ol_addresses values = ol_frame_slots(model, frame),
-                 registers = ol_frame_saved_registers(model, frame);
+                 registers = ol_frame_saved_registers(model, frame), ordered = {0};
     OL_EACH (value, registers)
         OL_PUSH(model->arena, values, value);
-    return values;
+    ol_map seen = {0};
+    OL_EACH (value, values)
+        if (value && !ol_map_add(model->arena, &seen, value))
+            OL_PUSH(model->arena, ordered, value);
+    OL_EACH (value, values)
+        OL_PUSH(model->arena, ordered, value);
+    return ordered;
+}
+
+// dyld also calls locks, malloc() and callbacks, from frames whose stale slots mean nothing. Each
+// version's C++ function that calls constructors has "Init" in its name.
+static bool may_call_constructors(ol_model *model, const ol_frame *frame)
+{
+    return !ol_frame_name_has(model, frame, "::") || ol_frame_name_has(model, frame, "Init");
 }
 
 // A constructor or main() that ends in a tail call leaves no frame, but dyld still has its address.
@@ -71,6 +86,8 @@ static void identify_call(ol_model *model, const ol_frame *caller, ol_activation
         activation->activity = OL_IN_MAIN;
         return;
     }
+    if (!may_call_constructors(model, caller))
+        return;
     ol_addresses values = values_in(model, caller);
     OL_EACH (value, values)
         if (identify_function(model, value, activation))
@@ -111,12 +128,13 @@ static void identify_callback(search *in, const ol_frame *caller, ol_activation 
 {
     ol_model *model = in->model;
     const ol_frame *callee = activation->callee;
+    // Before dyld-940, the +loads of libSystem's parts run inside _objc_init.
+    bool is_named = ol_frame_is(model, callee, "load_images");
     if (ol_frame_is(model, callee, "_objc_init")) {
         activation->activity = OL_IN_OBJC_INIT;
-    } else if (in->in_objc_init || ol_frame_name_has(model, callee, "map_images")) {
+    } else if ((in->in_objc_init && !is_named) || ol_frame_name_has(model, callee, "map_images")) {
         activation->activity = OL_IN_MAP_IMAGES;
     } else {
-        bool is_named = ol_frame_is(model, callee, "load_images");
         if (may_be_in_loop(in) && (is_named || !ol_runtime_symbol(model, "load_images")))
             activation->batch = ol_find_batch(model, in->loads, in->thread, callee);
         if (is_named || ol_batch_found(&activation->batch)) {
@@ -142,15 +160,24 @@ static bool may_open_images(ol_model *model, const ol_frame *innermost, const ol
     return !has_names;
 }
 
+// An unwinder may go on past the entry point, into frames that are in no image.
+static bool is_launch(const search *in, const ol_frame *outermost)
+{
+    size_t count = in->thread->frames.count;
+    for (size_t depth = outermost->depth + 1; depth < count; depth++)
+        if (in->thread->frames.items[depth].image)
+            return false;
+    return ol_frame_name_has(in->model, outermost, "start") ||
+           (outermost->thread == 0 && outermost->depth + 1 == count);
+}
+
 static void add_activation(search *in, const ol_frame *caller, const ol_frame *outermost,
                            ol_activations *found)
 {
     ol_model *model = in->model;
-    ol_activation activation = {
-        .thread = in->thread,
-        .callee = caller->depth ? caller - 1 : NULL,
-        .is_launch = outermost->depth + 1 == in->thread->frames.count && !found->count &&
-                     (caller->thread == 0 || ol_frame_name_has(model, outermost, "start"))};
+    ol_activation activation = {.thread = in->thread,
+                                .callee = caller->depth ? caller - 1 : NULL,
+                                .is_launch = !found->count && is_launch(in, outermost)};
     if (!activation.callee && ol_frame_name_has(model, caller, "notifi"))
         activation.activity = OL_IN_ANNOUNCEMENT;
     else if (activation.callee && activation.callee->image == model->runtime->image)
