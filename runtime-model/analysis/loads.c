@@ -79,6 +79,18 @@ static void read_nonlazy_lists(ol_model *model, ol_image_list images, ol_loads *
     }
 }
 
+// The schedule gives each subject one place, in an image that dyld initializes.
+static bool can_be_scheduled(ol_model *model, const ol_loads *loads, const ol_load *load)
+{
+    const char *fault = ol_load_of(loads, ol_load_subject(load)) ? "is listed more than once"
+                        : load->image->macho.file_type == OL_MH_DYLINKER ? "lies inside dyld"
+                                                                         : NULL;
+    if (fault)
+        ol_report(model, ol_load_subject(load), "%s %s, so a +load is left out",
+                  ol_load_label(model->arena, load), fault);
+    return !fault;
+}
+
 ol_loads *ol_find_loads_in(ol_model *model, const bool *is_examined)
 {
     ol_image_list images = ol_images_of(model)->all;
@@ -90,6 +102,13 @@ ol_loads *ol_find_loads_in(ol_model *model, const bool *is_examined)
     ol_load_list candidates = {0};
     ol_map seen = {0};
     for (size_t i = 0; i < images.count; i++) {
+        if (images.items[i]->macho.file_type == OL_MH_DYLINKER) {
+            if (ol_nonlazy_count(images.items[i]))
+                ol_report(model, images.items[i]->header,
+                          "%s has +load methods, but its header says that it is dyld",
+                          images.items[i]->name);
+            continue;
+        }
         add_class_candidates(model, loads->nonlazy_classes[i], &seen, &candidates);
         add_category_candidates(model, loads->nonlazy_categories[i], &candidates);
     }
@@ -103,7 +122,7 @@ ol_loads *ol_find_loads_in(ol_model *model, const bool *is_examined)
             ol_report(model, ol_load_subject(load),
                       "the class methods of %s cannot be read, so its +load may be missing",
                       ol_load_label(model->arena, load));
-        if (!methods[i])
+        if (!methods[i] || !can_be_scheduled(model, loads, load))
             continue;
         load->name = ol_format(model->arena, "+[%s load]", ol_load_label(model->arena, load));
         load->imp = ol_present_imp(model, &lists[i], methods[i]);

@@ -166,7 +166,8 @@ static void index_images(ol_model *model, ol_images *images)
         if (!images->executable &&
             (image->macho.file_type == OL_MH_EXECUTE || model->target->kind == OL_TARGET_FILES))
             images->executable = image;
-        if (install_name && strcmp(ol_base_name(install_name), "libobjc.A.dylib") == 0)
+        if (install_name && !image->is_loader &&
+            strcmp(ol_base_name(install_name), "libobjc.A.dylib") == 0)
             images->libobjc = image;
         OL_EACH (segment, image->macho.segments)
             if (strcmp(segment.name, "__OBJC_RO") ==

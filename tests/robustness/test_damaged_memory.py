@@ -200,3 +200,17 @@ def test_a_write_shows_at_once_and_so_does_its_undoing(stopped):
         memory.write(memory.cls("Child") + BITS, UNMAPPED)
         assert lldb.json("objcload class Child")["class"]["state"] == "unknown"
     assert lldb.json("objcload class Child")["class"]["state"] == "initialized"
+
+
+def test_a_category_that_is_listed_twice(memory):
+    entries = memory.section("app", "__objc_nlcatlist")
+    memory.write(entries + 16, memory.word(entries + 8))
+    survives(memory, {"+[Opener(Late) load]"}, "list")
+
+
+def test_a_superclass_with_a_load_that_lies_inside_dyld(memory):
+    copy, base = memory.section("dyld", "__all_image_info") + 1024, memory.cls("Base")
+    for offset in range(0, BITS + 8, 8):
+        memory.write(copy + offset, memory.word(base + offset))
+    memory.write(memory.cls("Child") + SUPERCLASS, copy)
+    survives(memory, reported_by="list")
