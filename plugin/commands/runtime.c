@@ -31,11 +31,11 @@ static void *answer(ol_request *request)
     ol_model *model = ol_request_model(request);
     runtime_report *report = OL_NEW(request->arena, runtime_report);
     report->runtime = ol_runtime_of(model);
-    ol_focus_on_app(model);
     if (!report->runtime->image)
         ol_fail(request->arena, "there is no runtime to show until a process has loaded libobjc");
     if (request->operands.count)
         report->table = ol_view_table(request, ol_operand(request, 0), ol_operand(request, 1));
+    ol_focus_on_app(model); // for the phase
     report->uuid = uuid_text(request->arena, report->runtime->image->macho.uuid);
     report->options_source = ol_read_options(model, &report->options);
     report->locks[0] = ol_runtime_lock(model);

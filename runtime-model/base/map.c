@@ -11,6 +11,9 @@
 #undef HASH_INITIAL_NUM_BUCKETS_LOG2
 #define HASH_INITIAL_NUM_BUCKETS 2U
 #define HASH_INITIAL_NUM_BUCKETS_LOG2 1U
+// In the largest, each link of a chain is a cache miss.
+#undef HASH_BKT_CAPACITY_THRESH
+#define HASH_BKT_CAPACITY_THRESH 6U
 
 typedef struct ol_map_entry {
     uint64_t number;

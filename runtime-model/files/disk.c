@@ -65,3 +65,10 @@ bool ol_ends_with(const char *text, const char *suffix)
     size_t length = strlen(text);
     return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
 }
+
+void ol_release_pages(ol_span mapped)
+{
+    size_t skipped = -(uintptr_t)mapped.bytes % (size_t)getpagesize();
+    if (mapped.size > skipped)
+        madvise((void *)(mapped.bytes + skipped), mapped.size - skipped, MADV_DONTNEED);
+}

@@ -1,12 +1,13 @@
 #include "objc/class.h"
 
+#include "files/disk.h"
 #include "files/twin.h"
 #include "objc/swift_name.h"
 #include "objc/tables.h"
 
 enum { UNLINKED, LINKING, LINKED };
 
-enum { LARGE_SECTION = 32 * 1024, SPARE_CLASSES = 8 };
+enum { SPARE_CLASSES = 8 };
 
 typedef struct {
     ol_range section; // __objc_const
@@ -104,7 +105,7 @@ static ro_source find_ro_source(ol_model *model, ol_addr ro)
     if (!ol_range_holds(section, ro))
         return (ro_source){0};
     return (ro_source){section, image,
-                       section.size >= LARGE_SECTION ? ol_file_of(model, image) : NULL};
+                       section.size >= OL_LARGE_CONST_SECTION ? ol_file_of(model, image) : NULL};
 }
 
 // An image's ro's are as many bytes as its classes and their rw's together. The runtime changes
@@ -116,6 +117,8 @@ static bool take_ro_from_file(ol_model *model, ol_class *cls)
         ro_source found = find_ro_source(model, cls->ro);
         if (!found.image)
             return false;
+        if (source->file)
+            ol_release_pages(source->file->contents);
         *source = found;
     }
     const uint8_t *bytes = source->file && cls->ro % 8 == 0
@@ -261,13 +264,14 @@ static void check_class(ol_model *model, ol_class *cls)
                   cls->fault);
 }
 
-void ol_read_classes(ol_model *model, ol_addresses addresses)
+ol_class **ol_read_classes(ol_model *model, ol_addresses addresses)
 {
     classes_of(model);
     ol_class_list fresh = {0};
     OL_RESERVE(model->arena, fresh, addresses.count * 2 + SPARE_CLASSES);
-    OL_EACH (address, addresses)
-        meet(model, address, &fresh);
+    ol_class **classes = ol_alloc(model->arena, addresses.count, sizeof *classes);
+    for (size_t i = 0; i < addresses.count; i++)
+        classes[i] = meet(model, addresses.items[i], &fresh);
 
     for (size_t done = 0; done < fresh.count;) {
         for (size_t i = done; i < fresh.count; i++)
@@ -292,6 +296,9 @@ void ol_read_classes(ol_model *model, ol_addresses addresses)
             link_chain(model, cls, &chain);
             check_class(model, cls);
         }
+    for (size_t i = 0; i < addresses.count; i++)
+        classes[i] = in_use(classes[i]);
+    return classes;
 }
 
 ol_class *ol_class_if_read(ol_model *model, ol_addr address)
@@ -302,10 +309,7 @@ ol_class *ol_class_if_read(ol_model *model, ol_addr address)
 ol_class *ol_class_at(ol_model *model, ol_addr address)
 {
     ol_class *cls = ol_class_if_read(model, address);
-    if (cls || !address)
-        return cls;
-    ol_read_classes(model, (ol_addresses){&address, 1, 1});
-    return ol_class_if_read(model, address);
+    return cls || !address ? cls : *ol_read_classes(model, (ol_addresses){&address, 1, 1});
 }
 
 ol_addr ol_ro_pointer(ol_model *model, const ol_class *cls, size_t offset)

@@ -28,8 +28,12 @@ struct ol_class {
     ol_addr superclass_pointer, name_pointer;
 };
 
+// From this size of __objc_const on, an image's class names are taken from its file.
+enum { OL_LARGE_CONST_SECTION = 32 * 1024 };
+
 // Reads these classes, their metaclasses and their superclasses together, a level at a time.
-void ol_read_classes(ol_model *model, ol_addresses addresses);
+// Returns what ol_class_at() gives for each address.
+ol_class **ol_read_classes(ol_model *model, ol_addresses addresses);
 // The class that the runtime means by `address`, which is read now if it has not been.
 // NULL only for address 0; one that cannot be read has a `fault`.
 ol_class *ol_class_at(ol_model *model, ol_addr address);

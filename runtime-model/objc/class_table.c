@@ -25,16 +25,14 @@ static ol_class_list *read_section_classes(ol_model *model, ol_image_list images
     for (size_t i = 0; i < images.count; i++)
         OL_EACH (address, addresses[i])
             OL_PUSH(model->arena, all, address);
-    ol_read_classes(model, all);
+    ol_class **next = ol_read_classes(model, all);
 
     ol_class_list *classes = ol_alloc(model->arena, images.count, sizeof *classes);
     for (size_t i = 0; i < images.count; i++) {
-        OL_RESERVE(model->arena, classes[i], addresses[i].count);
-        OL_EACH (address, addresses[i]) {
-            ol_class *cls = ol_class_at(model, address);
-            if (cls && !cls->is_stub)
-                OL_PUSH(model->arena, classes[i], cls);
-        }
+        classes[i] = (ol_class_list){next, 0, addresses[i].count};
+        for (ol_class **end = next + addresses[i].count; next < end; next++)
+            if (*next && !(*next)->is_stub)
+                classes[i].items[classes[i].count++] = *next;
     }
     return classes;
 }
@@ -53,6 +51,10 @@ ol_class_list ol_classes_of_images(ol_model *model, ol_image_list images)
     OL_EACH (image, images) {
         ol_want_section(model, image, "__objc_nlclslist");
         ol_want_section(model, image, "__objc_stublist");
+        // These lie beside the lists, so asking now saves a round trip for each image.
+        ol_want_section(model, image, "__objc_data");
+        if (ol_image_section(image, "__objc_const").size < OL_LARGE_CONST_SECTION)
+            ol_want_section(model, image, "__objc_const");
     }
     ol_class_list *classes = read_section_classes(model, images, "__objc_classlist"), all = {0};
     size_t count = RUNTIME_MADE_ROOM;
