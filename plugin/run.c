@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { SCHEMA = 1, PROBLEMS_SHOWN = 10, HELP_WIDTH = 79 };
+enum { PROBLEMS_SHOWN = 10, HELP_WIDTH = 79 };
 
 typedef struct {
     ol_request request;
@@ -29,7 +29,7 @@ static void print_json(job *work, const void *answer)
     ol_request *request = &work->request;
     ol_json json = {.buffer = &work->output};
     ol_json_begin_object(&json, NULL);
-    ol_json_count(&json, "schema", SCHEMA);
+    ol_json_count(&json, "schema", OL_JSON_SCHEMA);
     request->command->print_json(request, answer, &json);
     ol_json_begin_array(&json, "problems");
     for (size_t i = 0; request->model && i < request->model->problems.count; i++) {

@@ -1,13 +1,14 @@
 #include "diff/saved.h"
 
 #include "output/file.h"
+#include "output/json.h"
 
 #include <errno.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
-enum { SCHEMA = 1, SIZE_LIMIT = 1 << 30 };
+enum { SIZE_LIMIT = 1 << 30 };
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
@@ -97,12 +98,12 @@ ol_snapshot *ol_parse_saved(ol_arena *arena, const char *source, const char *byt
     snapshot->source = source;
     snapshot->phase = string_in(root, "phase");
     double schema = json_number_value(json_object_get(root, "schema"));
-    if (schema > (double)SCHEMA)
+    if (schema > (double)OL_JSON_SCHEMA)
         ol_fail(arena, "%s has schema %g, from a newer objcload; this one reads schema %d", source,
-                schema, SCHEMA);
+                schema, OL_JSON_SCHEMA);
     read_table(arena, snapshot, root, "loads", &snapshot->loads);
     read_table(arena, snapshot, root, "classes", &snapshot->classes);
-    if (schema != (double)SCHEMA || !snapshot->phase ||
+    if (schema != (double)OL_JSON_SCHEMA || !snapshot->phase ||
         !(snapshot->loads.is_present || snapshot->classes.is_present))
         ol_fail(arena, "%s is not the output of 'objcload list --json'", source);
     read_filters(arena, root, snapshot);

@@ -57,9 +57,7 @@ static ol_addr registered_load_images(const ol_hit *hit)
     const char *function = ol_locate(hit->model, hit->pc, false).symbol;
     if (!function || !strstr(function, "callbacks"))
         return ol_argument(hit, 1);
-    uint64_t pointer;
-    ol_read_u64(hit->model->reader, ol_argument(hit, 0) + CALLBACKS_INIT, &pointer);
-    return ol_strip(ol_runtime_of(hit->model), pointer);
+    return ol_read_pointer(hit->model, ol_argument(hit, 0) + CALLBACKS_INIT);
 }
 
 bool ol_note_arrival(const ol_hit *hit, ol_breakpoints *set, ol_hook *hook, uint64_t *stamp)

@@ -72,9 +72,8 @@ ol_category_list ol_attached_categories(const ol_hit *hit, const ol_class *cls)
         OL_PUSH(model->arena, categories, category);
     }
     OL_EACH (category, categories) {
-        uint64_t pointer;
-        ol_read_u64(model->reader, category->address + OL_CATEGORY_NAME, &pointer);
-        const char *name = ol_read_string(model->reader, ol_strip(model->runtime, pointer));
+        const char *name = ol_read_string(
+            model->reader, ol_read_pointer(model, category->address + OL_CATEGORY_NAME));
         category->name = name ? name : "?";
     }
     return categories;

@@ -23,13 +23,6 @@ typedef struct {
     size_t jumps; // to a page not met before
 } search;
 
-static ol_addr pointer_at(const search *in, ol_addr address)
-{
-    uint64_t pointer;
-    ol_read_u64(in->model->reader, address, &pointer);
-    return ol_strip(in->model->runtime, pointer);
-}
-
 static bool is_explained(const search *in)
 {
     return in->fresh.count * 2 == in->promised;
@@ -82,10 +75,10 @@ static void follow_siblings(search *in, ol_addr first, ol_addr superclass)
     bool passed_metaclass = false;
     for (ol_addr address = first; address && in->known->all.count < CLASS_LIMIT;) {
         fetch_if_scattered(in, address);
-        ol_addr rw = pointer_at(in, address + OL_CLASS_BITS) & ~7ULL;
+        ol_addr rw = ol_class_field(model, address, OL_CLASS_BITS);
         uint32_t flags;
         if (!ol_read_u32(model->reader, rw, &flags) || !(flags & OL_RW_REALIZED) ||
-            pointer_at(in, address + OL_CLASS_SUPERCLASS) != superclass ||
+            ol_read_pointer(in->model, address + OL_CLASS_SUPERCLASS) != superclass ||
             is_known(in, address, rw, superclass) || (flags & OL_RO_META && passed_metaclass))
             return;
         // A root class has its own metaclass for a subclass.
@@ -93,7 +86,7 @@ static void follow_siblings(search *in, ol_addr first, ol_addr superclass)
             passed_metaclass = true;
         else
             meet(in, address, rw, superclass);
-        address = pointer_at(in, rw + model->runtime->generation->rw.next_sibling);
+        address = ol_read_pointer(in->model, rw + model->runtime->generation->rw.next_sibling);
     }
 }
 
@@ -113,7 +106,8 @@ static void mark_busy(search *in, node *cls)
 
 static void look_under(search *in, node *cls)
 {
-    ol_addr first = pointer_at(in, cls->rw + in->model->runtime->generation->rw.first_subclass);
+    ol_addr first =
+        ol_read_pointer(in->model, cls->rw + in->model->runtime->generation->rw.first_subclass);
     if (first == cls->first_subclass && !cls->is_busy)
         return;
     size_t before = in->fresh.count;
@@ -172,7 +166,7 @@ static bool lacks_links(const search *in)
     ol_addr root = ol_runtime_symbol(in->model, "OBJC_CLASS_$_NSObject");
     const node *cls = ol_map_get(&in->known->by_address, root);
     return cls && in->known->generation > 2 &&
-           pointer_at(in, cls->first_subclass + OL_CLASS_SUPERCLASS) != root;
+           ol_read_pointer(in->model, cls->first_subclass + OL_CLASS_SUPERCLASS) != root;
 }
 
 static void add_with_superclasses(ol_model *model, ol_class *cls, ol_map *waiting,

@@ -4,6 +4,8 @@
 
 #include "output/buffer.h"
 
+enum { OL_JSON_SCHEMA = 1 };
+
 typedef struct {
     ol_buffer *buffer;
     unsigned depth;

@@ -107,10 +107,9 @@ ol_addr ol_category_members(ol_model *model, const ol_category *category, ol_lis
         return for_metaclass ? category->class_methods : category->instance_methods;
     if (kind == OL_PROTOCOLS || !for_metaclass)
         return kind == OL_PROTOCOLS ? category->protocols : category->properties;
-    uint64_t list = 0;
-    if (ol_image_objc_flags(model, category->image) & OL_IMAGE_CLASS_PROPERTIES)
-        ol_read_u64(model->reader, category->address + OL_CATEGORY_CLASS_PROPERTIES, &list);
-    return ol_strip(model->runtime, list);
+    return ol_image_objc_flags(model, category->image) & OL_IMAGE_CLASS_PROPERTIES
+               ? ol_read_pointer(model, category->address + OL_CATEGORY_CLASS_PROPERTIES)
+               : 0;
 }
 
 // Every list of the class and its metaclass. NULL if some cannot be read.

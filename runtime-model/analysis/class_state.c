@@ -18,21 +18,13 @@ static bool may_be_realizing(uint32_t own, uint32_t meta)
     return !(own & OL_RW_LOADED) && !((own | meta) & (OL_RW_INITIALIZED | OL_RW_INITIALIZING));
 }
 
-static ol_addr pointer_at(ol_model *model, ol_addr address)
-{
-    uint64_t pointer;
-    ol_read_u64(model->reader, address, &pointer);
-    return ol_strip(model->runtime, pointer) & ~7ULL;
-}
-
 static bool is_realized_on_top_of(ol_model *model, ol_addr cls, ol_addr base)
 {
-    uint32_t flags;
     return cls >> 32 && cls % 8 == 0 && cls != base &&
-           (pointer_at(model, cls + OL_CLASS_ISA) == base ||
-            pointer_at(model, cls + OL_CLASS_SUPERCLASS) == base) &&
-           ol_read_u32(model->reader, pointer_at(model, cls + OL_CLASS_BITS), &flags) &&
-           flags & OL_RW_REALIZED && may_be_realizing(flags, 0);
+           (ol_class_field(model, cls, OL_CLASS_ISA) == base ||
+            ol_class_field(model, cls, OL_CLASS_SUPERCLASS) == base) &&
+           ol_data_flags(model, cls) & OL_RW_REALIZED &&
+           may_be_realizing(ol_data_flags(model, cls), 0);
 }
 
 // A frame also holds its class's superclass and metaclass. When the class is in a register that
@@ -49,9 +41,9 @@ static ol_addr class_of_frame(ol_model *model, const ol_frame *frame, const ol_m
 
 static bool has_subclass(ol_model *model, const ol_class *cls)
 {
-    ol_addr first = pointer_at(model, cls->rw + model->runtime->generation->rw.first_subclass);
+    ol_addr first = ol_read_pointer(model, cls->rw + model->runtime->generation->rw.first_subclass);
     return first && first != cls->metaclass->address &&
-           pointer_at(model, first + OL_CLASS_SUPERCLASS) == cls->address;
+           ol_class_field(model, first, OL_CLASS_SUPERCLASS) == cls->address;
 }
 
 static bool is_mere_check(ol_model *model, const ol_frame *callee)
@@ -66,8 +58,7 @@ static bool is_mere_check(ol_model *model, const ol_frame *callee)
 static void add_class_of_frame(ol_model *model, const ol_frame *frame, ol_realizing *realizing)
 {
     ol_addr address = class_of_frame(model, frame, &realizing->classes);
-    uint32_t flags;
-    ol_read_u32(model->reader, pointer_at(model, address + OL_CLASS_BITS), &flags);
+    uint32_t flags = ol_data_flags(model, address);
     const ol_class *cls = flags & OL_RO_META ? NULL : ol_class_at(model, address);
     if (cls && (cls->fault || has_subclass(model, cls)))
         return;

@@ -135,20 +135,6 @@ ol_addresses ol_frame_slots(ol_model *model, const ol_frame *frame)
     return values;
 }
 
-static ol_addr pointer_at(ol_model *model, ol_addr address)
-{
-    uint64_t pointer;
-    ol_read_u64(model->reader, address, &pointer);
-    return ol_strip(model->runtime, pointer) & ~7ULL;
-}
-
-static uint32_t data_flags(ol_model *model, ol_addr cls)
-{
-    uint32_t flags;
-    ol_read_u32(model->reader, pointer_at(model, cls + OL_CLASS_BITS), &flags);
-    return flags;
-}
-
 // Such a function keeps its class in a callee-saved register, and beside it often the superclass
 // and the metaclass. A register that still has the caller's value counts for less.
 ol_addr ol_frame_class(ol_model *model, const ol_frame *frame, bool (*fits)(uint32_t, uint32_t))
@@ -165,15 +151,15 @@ ol_addr ol_frame_class(ol_model *model, const ol_frame *frame, bool (*fits)(uint
             ol_addr cls = own.items[i];
             if ((cls == callers.items[i]) != inherited || cls % 8 || !(cls >> 32))
                 continue;
-            ol_addr metaclass = pointer_at(model, cls + OL_CLASS_ISA);
-            uint32_t flags = data_flags(model, cls);
+            ol_addr metaclass = ol_class_field(model, cls, OL_CLASS_ISA);
+            uint32_t flags = ol_data_flags(model, cls);
             bool is_metaclass = flags & OL_RO_META;
             if (!(flags & OL_RW_REALIZED) ||
-                !fits(flags, is_metaclass ? 0 : data_flags(model, metaclass)))
+                !fits(flags, is_metaclass ? 0 : ol_data_flags(model, metaclass)))
                 continue;
             // The root class is its own metaclass's superclass, and still the one to choose.
-            bool is_below = found == pointer_at(model, cls + OL_CLASS_SUPERCLASS) &&
-                            (!is_metaclass || data_flags(model, found) & OL_RO_META);
+            bool is_below = found == ol_class_field(model, cls, OL_CLASS_SUPERCLASS) &&
+                            (!is_metaclass || ol_data_flags(model, found) & OL_RO_META);
             if (!found || found == metaclass || is_below)
                 found = cls;
         }

@@ -24,16 +24,9 @@ static ol_assumption test_ro_or_ext(ol_model *model, const ol_class *root)
     return (ol_assumption){name, OL_ASSUMPTION_HOLDS, NULL};
 }
 
-static ol_addr pointer_at(ol_model *model, ol_addr address)
-{
-    uint64_t pointer;
-    ol_read_u64(model->reader, address, &pointer);
-    return ol_strip(model->runtime, pointer);
-}
-
 static bool is_nil_or_subclass(ol_model *model, ol_addr cls, const ol_class *parent)
 {
-    return !cls || pointer_at(model, cls + OL_CLASS_SUPERCLASS) == parent->address;
+    return !cls || ol_read_pointer(model, cls + OL_CLASS_SUPERCLASS) == parent->address;
 }
 
 // The root metaclass is a subclass of the root class, so the root always has one to try. A field
@@ -45,10 +38,10 @@ static ol_assumption test_links(ol_model *model, const ol_class *root)
         return (ol_assumption){name, OL_ASSUMPTION_UNTESTED, NOT_YET};
     ol_rw_layout layout = model->runtime->generation->rw;
     const ol_class *meta = root->metaclass;
-    ol_addr child = pointer_at(model, root->rw + layout.first_subclass);
+    ol_addr child = ol_read_pointer(model, root->rw + layout.first_subclass);
     if (child && is_nil_or_subclass(model, child, root) &&
-        is_nil_or_subclass(model, pointer_at(model, meta->rw + layout.first_subclass), meta) &&
-        is_nil_or_subclass(model, pointer_at(model, meta->rw + layout.next_sibling), root))
+        is_nil_or_subclass(model, ol_read_pointer(model, meta->rw + layout.first_subclass), meta) &&
+        is_nil_or_subclass(model, ol_read_pointer(model, meta->rw + layout.next_sibling), root))
         return (ol_assumption){name, OL_ASSUMPTION_HOLDS, NULL};
     return (ol_assumption){
         name, OL_ASSUMPTION_FAILS,

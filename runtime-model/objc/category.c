@@ -3,13 +3,6 @@
 #include "files/class_imports.h"
 #include "objc/swift_name.h"
 
-static ol_addr pointer_at(ol_model *model, const ol_category *category, size_t offset)
-{
-    uint64_t pointer;
-    ol_read_u64(model->reader, category->address + offset, &pointer);
-    return ol_strip(model->runtime, pointer);
-}
-
 // A missing class leaves a null pointer, but the category's own symbol still has its name.
 static const char *class_name_from_symbol(ol_model *model, const ol_category *category)
 {
@@ -26,7 +19,8 @@ static const char *class_name_from_symbol(ol_model *model, const ol_category *ca
 
 static void read_category(ol_model *model, ol_category *category)
 {
-    const char *name = ol_read_string(model->reader, pointer_at(model, category, OL_CATEGORY_NAME));
+    const char *name =
+        ol_read_string(model->reader, ol_read_pointer(model, category->address + OL_CATEGORY_NAME));
     category->is_readable = name && ol_read(model->reader, category->address, OL_CATEGORY_SIZE);
     category->name = name ? name : "?";
     if (!category->is_readable) {
@@ -34,14 +28,16 @@ static void read_category(ol_model *model, ol_category *category)
                   category->address, category->image->name);
         return;
     }
-    category->cls = ol_class_at(model, pointer_at(model, category, OL_CATEGORY_CLASS));
+    category->cls =
+        ol_class_at(model, ol_read_pointer(model, category->address + OL_CATEGORY_CLASS));
     category->class_name = category->cls && category->cls->name
                                ? category->cls->name
                                : class_name_from_symbol(model, category);
-    category->instance_methods = pointer_at(model, category, OL_CATEGORY_INSTANCE_METHODS);
-    category->class_methods = pointer_at(model, category, OL_CATEGORY_CLASS_METHODS);
-    category->protocols = pointer_at(model, category, OL_CATEGORY_PROTOCOLS);
-    category->properties = pointer_at(model, category, OL_CATEGORY_PROPERTIES);
+    category->instance_methods =
+        ol_read_pointer(model, category->address + OL_CATEGORY_INSTANCE_METHODS);
+    category->class_methods = ol_read_pointer(model, category->address + OL_CATEGORY_CLASS_METHODS);
+    category->protocols = ol_read_pointer(model, category->address + OL_CATEGORY_PROTOCOLS);
+    category->properties = ol_read_pointer(model, category->address + OL_CATEGORY_PROPERTIES);
 }
 
 // Where the symbol is stripped as well, the bind in the image's file is what is left.
@@ -86,8 +82,9 @@ ol_category_list *ol_categories_of_images(ol_model *model, ol_image_list images,
         ol_want(model->reader, category->address, OL_CATEGORY_SIZE);
     ol_addresses classes = {0};
     OL_EACH (category, all) {
-        ol_want_string(model->reader, pointer_at(model, category, OL_CATEGORY_NAME));
-        OL_PUSH(model->arena, classes, pointer_at(model, category, OL_CATEGORY_CLASS));
+        ol_want_string(model->reader, ol_read_pointer(model, category->address + OL_CATEGORY_NAME));
+        OL_PUSH(model->arena, classes,
+                ol_read_pointer(model, category->address + OL_CATEGORY_CLASS));
     }
     ol_read_classes(model, classes);
     OL_EACH (category, all)

@@ -314,10 +314,7 @@ ol_class *ol_class_at(ol_model *model, ol_addr address)
 
 ol_addr ol_ro_pointer(ol_model *model, const ol_class *cls, size_t offset)
 {
-    uint64_t pointer = 0;
-    if (cls && cls->ro)
-        ol_read_u64(model->reader, cls->ro + offset, &pointer);
-    return ol_strip(model->runtime, pointer);
+    return cls && cls->ro ? ol_read_pointer(model, cls->ro + offset) : 0;
 }
 
 const char *ol_class_label(ol_arena *arena, const ol_class *cls)

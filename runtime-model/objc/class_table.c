@@ -80,12 +80,9 @@ ol_class_list ol_classes_of_images(ol_model *model, ol_image_list images)
 // Whether the runtime's tables or links name a class here, as opposed to a metaclass.
 static bool holds_plain_class(ol_model *model, ol_addr address)
 {
-    const ol_runtime *runtime = model->runtime;
-    uint64_t bits;
+    ol_addr data = ol_class_field(model, address, OL_CLASS_BITS);
     uint32_t flags;
-    return ol_read_u64(model->reader, address + OL_CLASS_BITS, &bits) &&
-           ol_read_u32(model->reader, ol_strip(runtime, bits) & ~7ULL, &flags) &&
-           !(flags & OL_RO_META);
+    return data && ol_read_u32(model->reader, data, &flags) && !(flags & OL_RO_META);
 }
 
 // Reads the classes among `candidates` and appends those that no image lists.
@@ -133,15 +130,12 @@ static ol_addresses classes_in_tables(ol_model *model)
 static void follow_link(ol_model *model, const ol_class *cls, size_t field, ol_addr superclass,
                         const bool *is_listed, ol_addresses *out)
 {
-    uint64_t linked, linked_superclass;
-    ol_read_u64(model->reader, cls->rw + field, &linked);
-    linked = ol_strip(model->runtime, linked);
+    ol_addr linked = ol_read_pointer(model, cls->rw + field);
     if (!linked || ol_class_if_read(model, linked))
         return;
     const ol_image *holder = ol_image_at(model, linked);
-    if ((!holder || is_listed[holder->index]) &&
-        ol_read_u64(model->reader, linked + OL_CLASS_SUPERCLASS, &linked_superclass) &&
-        ol_strip(model->runtime, linked_superclass) == superclass && superclass)
+    if ((!holder || is_listed[holder->index]) && superclass &&
+        ol_read_pointer(model, linked + OL_CLASS_SUPERCLASS) == superclass)
         OL_PUSH(model->arena, *out, linked);
 }
 

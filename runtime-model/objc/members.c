@@ -27,7 +27,7 @@ bool ol_read_properties(ol_model *model, ol_addr list, ol_property_list *out)
 
 bool ol_read_protocol_names(ol_model *model, ol_addr list, ol_strings *out)
 {
-    uint64_t count = 0, name;
+    uint64_t count = 0;
     if (list && (!ol_read_u64(model->reader, list, &count) || count > OL_LIST_LIMIT))
         return false;
     const uint8_t *pointers = ol_read(model->reader, list + 8, count * 8);
@@ -36,9 +36,9 @@ bool ol_read_protocol_names(ol_model *model, ol_addr list, ol_strings *out)
         ol_want(model->reader, ol_strip(model->runtime, ol_u64(pointers + i * 8)) + PROTOCOL_NAME,
                 8);
     for (size_t i = 0; pointers && i < count; i++) {
-        ol_read_u64(model->reader,
-                    ol_strip(model->runtime, ol_u64(pointers + i * 8)) + PROTOCOL_NAME, &name);
-        const char *text = ol_read_string(model->reader, ol_strip(model->runtime, name));
+        ol_addr protocol = ol_strip(model->runtime, ol_u64(pointers + i * 8));
+        const char *text =
+            ol_read_string(model->reader, ol_read_pointer(model, protocol + PROTOCOL_NAME));
         if (text)
             OL_PUSH(model->arena, *out, ol_swift_readable_name(model->arena, text));
         is_whole &= text != NULL;

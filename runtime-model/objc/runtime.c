@@ -103,6 +103,25 @@ ol_runtime *ol_runtime_of(ol_model *model)
     return model->runtime = runtime;
 }
 
+ol_addr ol_read_pointer(ol_model *model, ol_addr address)
+{
+    uint64_t pointer;
+    ol_read_u64(model->reader, address, &pointer);
+    return ol_strip(ol_runtime_of(model), pointer);
+}
+
+ol_addr ol_class_field(ol_model *model, ol_addr cls, size_t offset)
+{
+    return cls ? ol_read_pointer(model, cls + offset) & ~7ULL : 0;
+}
+
+uint32_t ol_data_flags(ol_model *model, ol_addr cls)
+{
+    uint32_t flags;
+    ol_read_u32(model->reader, ol_class_field(model, cls, OL_CLASS_BITS), &flags);
+    return flags;
+}
+
 ol_addr ol_runtime_symbol(ol_model *model, const char *name)
 {
     return ol_image_symbol(model, ol_runtime_of(model)->image, name);

@@ -23,6 +23,13 @@ static inline ol_addr ol_strip(const ol_runtime *runtime, uint64_t pointer)
     return pointer & runtime->address_mask;
 }
 
+// The stripped pointer at an address. 0 if it cannot be read.
+ol_addr ol_read_pointer(ol_model *model, ol_addr address);
+// The same for a class's isa, superclass or bits, whose low bits are flags. 0 if `cls` is.
+ol_addr ol_class_field(ol_model *model, ol_addr cls, size_t offset);
+// The flags of the rw or, before realization, the ro that a class points at. 0 if unreadable.
+uint32_t ol_data_flags(ol_model *model, ol_addr cls);
+
 // 0 if libobjc has no such symbol, as when its local symbols are missing.
 ol_addr ol_runtime_symbol(ol_model *model, const char *name);
 // Reads a variable of 1, 4 or 8 bytes. False if it has no symbol or cannot be read.

@@ -8,19 +8,11 @@ ol_addr ol_without_signature(ol_model *model, uint64_t pointer)
     return ol_macho_is_arm64e(&runtime->image->macho) ? ol_strip(runtime, pointer) : pointer;
 }
 
-static ol_addr class_field(ol_model *model, ol_addr cls, size_t offset)
-{
-    uint64_t pointer = 0;
-    if (cls)
-        ol_read_u64(model->reader, cls + offset, &pointer);
-    return ol_strip(model->runtime, pointer) & ~7ULL;
-}
-
 // An ro and an rw keep the metaclass flag in the same place.
 static role claimed_role(ol_model *model, ol_addr cls)
 {
     uint32_t flags;
-    if (!ol_read_u32(model->reader, class_field(model, cls, OL_CLASS_BITS), &flags))
+    if (!ol_read_u32(model->reader, ol_class_field(model, cls, OL_CLASS_BITS), &flags))
         return NEITHER;
     return flags & OL_RO_META ? METACLASS : CLASS;
 }
@@ -29,9 +21,9 @@ static role claimed_role(ol_model *model, ol_addr cls)
 // any class or metaclass leads to a root metaclass, which is its own.
 static role role_of(ol_model *model, ol_addr cls)
 {
-    ol_addr root = class_field(model, class_field(model, cls, OL_CLASS_ISA), OL_CLASS_ISA);
+    ol_addr root = ol_class_field(model, ol_class_field(model, cls, OL_CLASS_ISA), OL_CLASS_ISA);
     bool has_root =
-        class_field(model, root, OL_CLASS_ISA) == root && claimed_role(model, root) == METACLASS;
+        ol_class_field(model, root, OL_CLASS_ISA) == root && claimed_role(model, root) == METACLASS;
     return has_root ? claimed_role(model, cls) : NEITHER;
 }
 
@@ -46,8 +38,8 @@ static void want_roles(ol_model *model, const ol_identity *identities, size_t co
         ol_want(model->reader, class_pointer(&identities[i]), OL_CLASS_SIZE);
     for (size_t i = 0; i < count; i++) {
         ol_addr cls = class_pointer(&identities[i]);
-        ol_want(model->reader, class_field(model, cls, OL_CLASS_ISA), OL_CLASS_SIZE);
-        ol_want(model->reader, class_field(model, cls, OL_CLASS_BITS), sizeof(uint32_t));
+        ol_want(model->reader, ol_class_field(model, cls, OL_CLASS_ISA), OL_CLASS_SIZE);
+        ol_want(model->reader, ol_class_field(model, cls, OL_CLASS_BITS), sizeof(uint32_t));
     }
 }
 

@@ -1,7 +1,6 @@
 """What the tests of break, next and trace share."""
 
 import contextlib
-import os
 import re
 
 import pytest
@@ -11,17 +10,11 @@ from support import run_program
 from support.oracle import log
 from support.running import BASE_ENVIRONMENT
 
-DEFAULT_SEEDS = "1:3"
 LAUNCH_SHAPES = [
     pytest.param((), id="dyld-moves"),
     pytest.param(("--images-at-entry",), id="images-at-entry", marks=pytest.mark.sandbox),
     pytest.param(("--simulator",), id="simulator", marks=pytest.mark.sandbox),
 ]
-
-
-def chosen_seeds():
-    first, _, last = (os.environ.get("OBJCLOAD_SEEDS") or DEFAULT_SEEDS).partition(":")
-    return range(int(first), int(last or first) + 1)
 
 
 def logged_events(app, env=None, libobjc=None):

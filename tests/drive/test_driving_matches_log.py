@@ -4,13 +4,16 @@ OBJCLOAD_SEEDS=FIRST:LAST chooses the programs, both ends included.
 """
 
 import pytest
-from driving import breakpoint_numbers, chosen_seeds, events_of, logged_events, pc
+from driving import breakpoint_numbers, events_of, logged_events, pc
 
 import libobjc
 import toolchain
 from programs import generator
 from support import debug, oracle
 from support.oracle import log
+from support.seeds import seeds
+
+SEEDS = seeds(1, 3)
 
 
 class LoggedProgram(oracle.BuiltProgram):
@@ -22,7 +25,7 @@ class LoggedProgram(oracle.BuiltProgram):
         self.order = [e["name"] for e in log.of_kind("load", self.log) if e["name"] in self.loads]
 
 
-@pytest.fixture(scope="module", params=chosen_seeds())
+@pytest.fixture(scope="module", params=SEEDS)
 def built(request, tmp_path_factory):
     return LoggedProgram(request.param, tmp_path_factory.mktemp("generated"))
 
@@ -82,7 +85,7 @@ def test_trace(built, add_to_totals):
 def test_trace_on_other_runtimes(variant, tmp_path):
     if variant == "signed" and toolchain.ARCH != "arm64":
         pytest.skip("only arm64 has signed pointers")
-    check_trace(LoggedProgram(chosen_seeds()[0], tmp_path, libobjc.build(variant=variant)))
+    check_trace(LoggedProgram(SEEDS[0], tmp_path, libobjc.build(variant=variant)))
 
 
 def test_next(built, add_to_totals):

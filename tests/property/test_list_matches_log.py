@@ -12,16 +12,11 @@ import programs
 from programs import generator
 from programs.checkpoint import with_checkpoints
 from support import oracle
+from support.seeds import seeds
 
-DEFAULT_SEEDS = "1:6"
 STOPS_SHOWN = 2
 # The log names a class but not its image.
 AMBIGUOUS_SCENARIOS = {"duplicate_class"}
-
-
-def chosen_seeds():
-    first, _, last = (os.environ.get("OBJCLOAD_SEEDS") or DEFAULT_SEEDS).partition(":")
-    return range(int(first), int(last or first) + 1)
 
 
 def chosen_features():
@@ -48,7 +43,7 @@ def check_every_stop(title, built, add_to_totals):
         pytest.fail("\n".join([heading, *failures[:STOPS_SHOWN]]), pytrace=False)
 
 
-@pytest.mark.parametrize("seed", chosen_seeds())
+@pytest.mark.parametrize("seed", seeds(1, 6))
 def test_generated_program(seed, tmp_path, add_to_totals):
     program, options = generator.generate(seed, chosen_features())
     check_every_stop(f"seed {seed}", oracle.BuiltProgram(program, tmp_path, options), add_to_totals)
