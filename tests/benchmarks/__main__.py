@@ -8,6 +8,7 @@ import time
 import toolchain
 from benchmarks import workloads
 from benchmarks.meter import median_cost, stopped
+from support.lldb import debug
 from support.product import PROGRAM
 
 OURS = "objcload list --all --classes"
@@ -135,6 +136,30 @@ def shapes(runs):
         row(name, *(f"{cost.seconds:.3f} ({cost.packets:,})" for cost in costs))
 
 
+def launch_traffic(app, command):
+    with debug(app, timeout=900) as lldb:
+        lldb.output(command)
+        lldb.output("breakpoint set --name main")
+        lldb.packets()
+        assert lldb.resume()
+        return lldb.packets()
+
+
+def tracing(_runs):
+    table("500 +loads that realize 100 classes each", "launch under", "packets", "MB read")
+    for name, action, stride in [
+        ("classes looked up in link order", "objc_getClass(name)", 1),
+        ("classes sent a message", "[objc_getClass(name) class]", 1),
+        ("classes looked up in scattered order", "objc_getClass(name)", 7919),
+    ]:
+        app = workloads.busy_loads(500, 100, action, stride)
+        traffic = launch_traffic(app, "objcload trace start")
+        row(f"`trace`, {name}", f"{traffic.total:,}", f"{traffic.bytes_out / 1e6:.0f}")
+    each_one = "breakpoint set --name realizeClassWithoutSwift --auto-continue true"
+    traffic = launch_traffic(workloads.busy_loads(10, 100), each_one)
+    row("a breakpoint on each realization: 10 +loads, times 50", f"{50 * traffic.total:,}", "")
+
+
 def seconds_of(arguments, runs):
     times = []
     for _ in range(5 * runs):
@@ -174,7 +199,7 @@ def files(runs):
         )
 
 
-PARTS = {part.__name__: part for part in (against_lldb, at_scale, growth, shapes, files)}
+PARTS = {part.__name__: part for part in (against_lldb, at_scale, growth, shapes, tracing, files)}
 
 parser = argparse.ArgumentParser(prog="tools/benchmark", description=__doc__)
 parser.add_argument("--runs", type=int, default=3, help="each figure is the median of so many")

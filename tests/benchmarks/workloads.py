@@ -107,3 +107,23 @@ def many_categories(count=5_000):
         for n in range(count)
     )
     return _build("categories", [bulk.classes("App", 100), source])
+
+
+def busy_loads(loads, each, action="objc_getClass(name)", stride=1):
+    """Each +load does `action` to `each` classes, which lie `stride` apart in link order."""
+    count = loads * each
+    touch = f"""
+static void touch(unsigned first) {{
+    for (unsigned i = first; i < first + {each}; i++) {{
+        char name[32];
+        snprintf(name, sizeof name, "AppClass%u", i * {stride} % {count});
+        {action};
+    }}
+}}
+"""
+    eager = "".join(
+        f"@interface Eager{n} : NSObject\n@end\n"
+        f"@implementation Eager{n}\n+ (void)load {{ touch({n * each}); }}\n@end\n"
+        for n in range(loads)
+    )
+    return _build("busy", [bulk.classes("App", count), touch + eager], "(void)0")
