@@ -36,7 +36,7 @@ def image_name(index: int) -> str:
 
 
 def varied_prefix(index: int) -> str:
-    """Names that differ only in digits collide in libobjc's table, which makes a large launch crawl."""
+    """Names that differ only in digits collide in libobjc's table and slow a large launch."""
     return "".join(random.Random(index).choices(string.ascii_letters, k=8))
 
 
