@@ -238,10 +238,11 @@ class Images:
 
         One from the cache takes its place in the list only when the descent, or a link from
         another of the cache's images, reaches it."""
-        pending, unplaced = [root], set()
+        pending = [root]
+        unplaced: set[Image] = set()
 
         def place(image: Image | None) -> None:
-            if image in unplaced:
+            if image and image in unplaced:
                 unplaced.remove(image)
                 self.loaded.remove(image)
                 self.loaded.append(image)
