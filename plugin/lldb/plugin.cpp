@@ -7,6 +7,21 @@ using namespace lldb;
 namespace
 {
 
+// Prints straight into a command's result, since a table runs to megabytes.
+struct CommandHost : DebuggerHost {
+    SBCommandReturnObject &result;
+
+    CommandHost(Session &shared, SBDebugger owner, SBCommandReturnObject &destination)
+        : DebuggerHost(shared, owner, owner.GetSelectedTarget()), result(destination)
+    {
+        print = [](ol_host *self, const char *text) {
+            auto *host = static_cast<CommandHost *>(self);
+            host->result.AppendMessage(host->shown_stop.c_str());
+            host->result.AppendMessage(text);
+        };
+    }
+};
+
 class Command : public SBCommandPluginInterface
 {
 public:
@@ -17,12 +32,11 @@ public:
 
     bool DoExecute(SBDebugger debugger, char **words, SBCommandReturnObject &result) override
     {
-        DebuggerHost host(*session_, debugger, debugger.GetSelectedTarget());
+        CommandHost host(*session_, debugger, result);
         if (ol_run_command(command_, words, &host) == OL_ERROR) {
             result.SetError(host.error.c_str());
             return false;
         }
-        result.AppendMessage(host.output.insert(0, host.shown_stop).c_str());
         result.SetStatus(eReturnStatusSuccessFinishResult);
         return true;
     }
