@@ -17,7 +17,8 @@ static void print_title(ol_request *request, const ol_class_report *report, ol_t
     const ol_class *cls = report->cls;
     ol_class_state state = ol_state_of_class(request->model, cls);
     ol_strings chain = {0};
-    for (const ol_class *each = cls; each; each = each->superclass)
+    OL_PUSH(arena, chain, ol_class_label(arena, cls));
+    for (const ol_class *each = cls->superclass; each; each = each->superclass)
         OL_PUSH(arena, chain, ol_class_label(arena, each));
     ol_paragraph(out, OL_BOLD, 0, "%s", ol_join(arena, chain, " : "));
     ol_put(out, ol_class_style(state), ol_class_state_names[state]);

@@ -21,8 +21,11 @@ static size_t escape(ol_buffer *buffer, const char *text, const char *end)
         while (text + size < end && ol_is_plain_ascii(text[size]))
             size++;
         width += size;
-        if (!size && (size = ol_decode_utf8(text, &character)))
-            ol_is_control(character) ? size = 0 : width++;
+        if (!size) {
+            size = ol_decode_utf8(text, &character);
+            size = size && !ol_is_control(character) ? size : 0;
+            width += size > 0;
+        }
         if (size && buffer)
             ol_append(buffer, text, size);
         if (!size) {

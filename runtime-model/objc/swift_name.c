@@ -32,7 +32,9 @@ const char *ol_swift_readable_name(ol_arena *arena, const char *name)
             cursor++;
         } else {
             // A private type has a hash of its file before its name.
-            if (part > 0 && *cursor == 'P' && (cursor++, !take_identifier(&cursor, &length)))
+            bool is_private = part > 0 && *cursor == 'P';
+            cursor += is_private;
+            if (is_private && !take_identifier(&cursor, &length))
                 return name;
             text = take_identifier(&cursor, &length);
         }
