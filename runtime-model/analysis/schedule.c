@@ -1,10 +1,8 @@
 #include "analysis/schedule.h"
 
 #include "analysis/locks.h"
+#include "analysis/phase.h"
 #include "analysis/ranks.h"
-
-const char *const ol_phase_names[] = {"not-launched", "before-objc", "mapping", "loading",
-                                      "initializers", "launched",    "unknown"};
 
 enum { FEW_IMAGES = 16, WIDENING_ROUNDS = 4 };
 
@@ -258,44 +256,6 @@ static ol_load_list all_listed(const planner *plan)
     return listed;
 }
 
-static ol_launch_stage find_launch_stage(ol_model *model, ol_activations activations)
-{
-    const ol_activation *launch =
-        activations.count && activations.items[0].is_launch ? &activations.items[0] : NULL;
-    if (!ol_runtime_started(model) || (launch && launch->activity == OL_IN_OBJC_INIT))
-        return OL_LAUNCH_NOT_BEGUN;
-    bool is_over =
-        launch ? launch->activity == OL_IN_MAIN : ol_only_secondary_threads_remain(model);
-    return is_over ? OL_LAUNCH_OVER : OL_LAUNCH_UNDER_WAY;
-}
-
-static void find_phase(ol_model *model, ol_launch_stage stage, ol_schedule *schedule)
-{
-    ol_activations activations = schedule->activations;
-    if (model->target->kind == OL_TARGET_FILES)
-        schedule->phase = OL_PHASE_NOT_LAUNCHED;
-    else if (stage == OL_LAUNCH_UNDER_WAY)
-        schedule->phase = activations.count && activations.items[0].is_launch
-                              ? OL_PHASE_INITIALIZERS
-                              : OL_PHASE_UNKNOWN;
-    else
-        schedule->phase = stage == OL_LAUNCH_OVER ? OL_PHASE_LAUNCHED : OL_PHASE_BEFORE_OBJC;
-    for (size_t i = 0; i < activations.count; i++) {
-        const ol_activation *activation = &activations.items[i];
-        if (activation->activity == OL_IN_MAP_IMAGES) {
-            schedule->phase = OL_PHASE_MAPPING;
-            schedule->current = activation;
-        } else if (activation->activity == OL_IN_LOAD_IMAGES &&
-                   (!schedule->drain || schedule->drain == activation)) {
-            schedule->phase = OL_PHASE_LOADING;
-            schedule->current = activation;
-        } else if (activation->activity == OL_IN_CONSTRUCTOR &&
-                   schedule->phase == OL_PHASE_INITIALIZERS) {
-            schedule->current = activation;
-        }
-    }
-}
-
 // One thread at most calls +load methods. Another that is waiting its turn may hold a stale
 // pointer.
 static int evidence_of_drain(const ol_activation *activation)
@@ -313,7 +273,7 @@ static void read_lists(planner *plan, const bool *is_examined)
     ol_schedule *schedule = plan->schedule;
     *schedule = (ol_schedule){.loads = ol_find_loads_in(model, is_examined)};
     schedule->activations = ol_find_activations(model, schedule->loads);
-    plan->stage = find_launch_stage(model, schedule->activations);
+    plan->stage = ol_find_launch_stage(model, schedule->activations);
 
     // The queues are empty except under load_images.
     bool may_have_queues = plan->stage == OL_LAUNCH_UNDER_WAY && !schedule->activations.count;
@@ -363,7 +323,7 @@ const ol_schedule *ol_schedule_of(ol_model *model)
     schedule->progress = ol_find_progress(model, plan.stage, schedule->activations, plan.marks);
     ol_rank_loads(model, schedule->loads, schedule->progress);
     put_all(&plan);
-    find_phase(model, plan.stage, schedule);
+    ol_find_phase(model, plan.stage, schedule);
     return model->schedule = schedule;
 }
 
