@@ -20,7 +20,9 @@ static bool may_be_realizing(uint32_t own, uint32_t meta)
 
 static bool is_realized_on_top_of(ol_model *model, ol_addr cls, ol_addr base)
 {
+    // A root class is its own metaclass's superclass, and still comes first.
     return cls >> 32 && cls % 8 == 0 && cls != base &&
+           cls != ol_class_field(model, base, OL_CLASS_ISA) &&
            (ol_class_field(model, cls, OL_CLASS_ISA) == base ||
             ol_class_field(model, cls, OL_CLASS_SUPERCLASS) == base) &&
            ol_data_flags(model, cls) & OL_RW_REALIZED &&

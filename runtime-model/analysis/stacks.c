@@ -154,8 +154,9 @@ ol_addr ol_frame_class(ol_model *model, const ol_frame *frame, bool (*fits)(uint
             ol_addr metaclass = ol_class_field(model, cls, OL_CLASS_ISA);
             uint32_t flags = ol_data_flags(model, cls);
             bool is_metaclass = flags & OL_RO_META;
-            if (!(flags & OL_RW_REALIZED) ||
-                !fits(flags, is_metaclass ? 0 : ol_data_flags(model, metaclass)))
+            uint32_t meta_flags = flags & OL_RW_REALIZED ? ol_data_flags(model, metaclass) : 0;
+            if (!(meta_flags & (OL_RO_META | OL_RW_FUTURE)) ||
+                !fits(flags, is_metaclass ? 0 : meta_flags))
                 continue;
             // The root class is its own metaclass's superclass, and still the one to choose.
             bool is_below = found == ol_class_field(model, cls, OL_CLASS_SUPERCLASS) &&
