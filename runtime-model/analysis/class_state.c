@@ -48,6 +48,26 @@ static bool has_subclass(ol_model *model, const ol_class *cls)
            ol_class_field(model, first, OL_CLASS_SUPERCLASS) == cls->address;
 }
 
+static bool is_realization(ol_model *model, const ol_frame *frame)
+{
+    return frame->image == model->runtime->image &&
+           ol_frame_name_has(model, frame, "realizeClassWithoutSwift");
+}
+
+// A recursive call keeps its class in the register where its caller has another. So a class that
+// is only in registers with the caller's values is not the callee's.
+static bool is_left_by_recursion(ol_model *model, const ol_frame *frame, ol_addr cls)
+{
+    if (!is_realization(model, frame + 1))
+        return false;
+    ol_addresses own = ol_frame_saved_registers(model, frame),
+                 callers = ol_frame_saved_registers(model, frame + 1);
+    for (size_t i = 0; i < own.count; i++)
+        if (own.items[i] == cls && callers.items[i] != cls)
+            return false;
+    return true;
+}
+
 static bool is_mere_check(ol_model *model, const ol_frame *callee)
 {
     return !ol_frame_function(model, callee).symbol ||
@@ -60,6 +80,8 @@ static bool is_mere_check(ol_model *model, const ol_frame *callee)
 static void add_class_of_frame(ol_model *model, const ol_frame *frame, ol_realizing *realizing)
 {
     ol_addr address = class_of_frame(model, frame, &realizing->classes);
+    if (!address || is_left_by_recursion(model, frame, address))
+        return;
     uint32_t flags = ol_data_flags(model, address);
     const ol_class *cls = flags & OL_RO_META ? NULL : ol_class_at(model, address);
     if (cls && (cls->fault || has_subclass(model, cls)))
@@ -82,8 +104,7 @@ static const ol_realizing *realizing_of(ol_model *model)
     OL_EACH (thread, ol_stacks_of(model)->threads)
         for (size_t depth = thread.frames.count; depth--;) {
             const ol_frame *frame = &thread.frames.items[depth];
-            if (frame->image == model->runtime->image &&
-                ol_frame_name_has(model, frame, "realizeClassWithoutSwift"))
+            if (is_realization(model, frame))
                 add_class_of_frame(model, frame, realizing);
         }
     return model->realizing = realizing;

@@ -54,10 +54,14 @@ def test_the_loader_shows_the_real_error(tmp_path, contents, cause):
     loader = shutil.copy(PLUGIN_LOADER, tmp_path)
     if contents:
         (tmp_path / LIBRARY.name).write_bytes(contents)
-    with run_lldb(load_plugin=False) as lldb:
-        result = lldb.run(f'command script import "{loader}"')
-        assert not lldb.run("help objcload").succeeded
-        said = result.error + lldb.console()
+    commands = ["-o", f'command script import "{loader}"', "-o", "help objcload"]
+    done = subprocess.run(
+        [toolchain.llvm_tool("lldb"), "--no-lldbinit", "--batch", *commands],
+        capture_output=True,
+        text=True,
+    )
+    said = done.stdout + done.stderr
+    assert "'objcload' is not a known command" in said
     assert str(tmp_path / LIBRARY.name) in said
     assert cause in said.lower() or (toolchain.NATIVE and "mach-o" in said)
 
