@@ -81,12 +81,26 @@ static ol_image_list parse_headers(ol_model *model, ol_image_list images)
     return parsed;
 }
 
+// For a core, LLDB 22 leaves the executable that it was given at its unslid address, as the first
+// module, and lists it again where it really is.
+static bool is_listed_again(ol_target *target, const ol_module *first)
+{
+    static const uint8_t NO_UUID[sizeof first->uuid];
+    if (target->kind != OL_TARGET_CORE || memcmp(first->uuid, NO_UUID, sizeof NO_UUID) == 0)
+        return false;
+    ol_module other;
+    for (size_t i = 1; target->operations->module(target, i, &other); i++)
+        if (other.header && memcmp(other.uuid, first->uuid, sizeof other.uuid) == 0)
+            return true;
+    return false;
+}
+
 static ol_image_list read_modules(ol_model *model)
 {
     ol_image_list images = {0};
     ol_module module;
     for (size_t i = 0; model->target->operations->module(model->target, i, &module); i++) {
-        if (!module.header)
+        if (!module.header || (i == 0 && is_listed_again(model->target, &module)))
             continue;
         ol_image *image = new_image(model, module.path, module.header, i);
         if (!parse_from_file(model, image, &module) || image->macho.encrypted)

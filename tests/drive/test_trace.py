@@ -244,7 +244,7 @@ def test_the_report_outlives_the_process(ending, scenario):
     with debug(scenario("dlopen_in_class_load")) as lldb:
         lldb.output("objcload trace start")
         lldb.run_to("+[Follower load]")
-        lldb.output(f"process {ending}")
+        lldb.end_process(f"process {ending}")
         assert load_names(lldb.json("objcload trace report"))[0] == "+[Opener load]"
         assert "without calling exit" in unwrapped(lldb.output("objcload trace report"))
         lldb.output("objcload trace stop")

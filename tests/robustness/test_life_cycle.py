@@ -1,7 +1,6 @@
 """No answer outlives the process, target or image that it was about."""
 
 import json
-import time
 
 import pytest
 
@@ -36,10 +35,7 @@ def test_after_the_process_has_gone_and_come_again(app, ending):
         lldb.run_to("inspect")
         assert truth.faults(lldb, "inspect") == []
         instance = sample.printed(lldb.program_output())["instance"]
-        lldb.output(ending)
-        # LLDB learns of a detach on another thread.
-        while "stopped" in lldb.run("process status").output:
-            time.sleep(0.01)
+        lldb.end_process(ending)
 
         listing = lldb.json("objcload list")
         assert listing["phase"] == "not-launched"

@@ -11,6 +11,7 @@ import os
 import socket
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -110,6 +111,12 @@ class Lldb:
     def resume(self):
         """Continue to the next stop. Return False if the process exits instead."""
         return "exited with status" not in self.output("process continue")
+
+    def end_process(self, command):
+        """Run a command that ends the process. LLDB learns of a detach on another thread."""
+        self.output(command)
+        while "stopped" in self.run("process status").output:
+            time.sleep(0.01)
 
     def run_to(self, function):
         """Continue to a function's next call.
