@@ -1,11 +1,13 @@
 """Fixtures and markers for every test."""
 
+import os
 from collections import Counter, defaultdict
 
 import pytest
 
 import programs
 import toolchain
+from sandbox.session import StartError
 
 
 def pytest_configure(config):
@@ -59,3 +61,13 @@ def build_program(tmp_path_factory):
         return programs.build(program, out_dir, programs.Options(**options))
 
     return build
+
+
+@pytest.hookimpl(hookwrapper=True, specname="pytest_runtest_makereport")
+def pytest_skip_runtimes_without_a_cache(item, call):
+    """Only the sandbox can tell that a real libobjc is too old for the simulated cache."""
+    report = (yield).get_result()
+    refusal = "this libobjc cannot use the shared cache"
+    is_refused = call.excinfo and call.excinfo.errisinstance(StartError)
+    if is_refused and refusal in str(call.excinfo.value) and os.environ.get("OBJCLOAD_LIBOBJC"):
+        report.outcome, report.longrepr = "skipped", (str(item.path), 0, refusal)

@@ -26,7 +26,7 @@ def eligible_files(images: Images) -> list[MachO]:
     files = {name: MachO(system.files[name], archs) for name in (LIBOBJC, LIBSYSTEM)}
     if BASE_SELECTOR not in files[LIBOBJC].data:
         raise LoadError(
-            "this libobjc cannot use the shared cache: that takes objc4-838 or later, "
+            "this libobjc cannot use the shared cache: that takes objc4-841 or later, "
             "or the stand-in's cache variant"
         )
     for path in sorted(filter(Path.is_file, system.root.rglob("*"))):
