@@ -1,9 +1,7 @@
 #include "lldb/debugger_host.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cstring>
-#include <thread>
 
 using namespace lldb;
 
@@ -233,8 +231,6 @@ const char *DebuggerHost::resume(ol_debugger *self, ol_resumption how)
     bool was_async = host.debugger_.GetAsync();
     if (how != OL_RESUME_AND_RETURN)
         host.debugger_.SetAsync(false);
-    else // LLDB 22 redraws its status line for each new breakpoint, and keeps the frames it saw
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
     bool resumed = host.continue_process(how != OL_RESUME_AND_WAIT);
     if (how != OL_RESUME_AND_RETURN)
         host.debugger_.SetAsync(was_async);

@@ -128,9 +128,33 @@ bool ProcessTarget::thread(ol_target *self, size_t index, ol_thread_identity *ou
     return thread.IsValid();
 }
 
+// When a breakpoint's callback has resumed the process, LLDB 22's status line may ask for a frame
+// while it runs, and the next stop inherits that frame.
+static bool has_stale_frames(SBThread thread)
+{
+    SBFrame innermost = thread.GetFrameAtIndex(0);
+    uint64_t pc = innermost.FindRegister("pc").GetValueAsUnsigned(innermost.GetPC());
+    return static_cast<uint32_t>(innermost.GetPC() ^ pc); // a signature may be in the rest
+}
+
+// No SB call does this, but assigning to the setting does, even the value that it has.
+static void forget_frames(SBDebugger debugger)
+{
+    static const char setting[] = "target.process.disable-language-runtime-unwindplans";
+    const char *owner = debugger.GetInstanceName();
+    SBStringList value = SBDebugger::GetInternalVariableValue(setting, owner);
+    if (value.GetSize())
+        SBDebugger::SetInternalVariable(setting, value.GetStringAtIndex(0), owner);
+}
+
 SBFrame ProcessTarget::machine_frame(size_t thread, size_t depth)
 {
     Stack &stack = stacks_[thread];
+    if (!stack.next_index && has_stale_frames(process_.GetThreadAtIndex(thread))) {
+        forget_frames(target_.GetDebugger());
+        if (has_stale_frames(process_.GetThreadAtIndex(thread)))
+            return {};
+    }
     while (stack.frames.size() <= depth) {
         SBFrame next = process_.GetThreadAtIndex(thread).GetFrameAtIndex(stack.next_index);
         if (!next.IsValid())

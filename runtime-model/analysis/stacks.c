@@ -28,14 +28,6 @@ static ol_addr calling_instruction(const ol_frame *frame)
     return frame->extent.pc - (frame->depth > 0);
 }
 
-static bool is_stale(ol_model *model, const ol_frame *innermost)
-{
-    uint64_t pc;
-    return model->target->operations->frame_register(model->target, innermost->thread, 0,
-                                                     is_x86(model) ? "rip" : "pc", &pc) &&
-           ol_strip(model->runtime, pc) != innermost->extent.pc;
-}
-
 static void read_frames(ol_model *model, size_t index, ol_thread *thread)
 {
     ol_frame frame = {.thread = index};
@@ -48,12 +40,6 @@ static void read_frames(ol_model *model, size_t index, ol_thread *thread)
             return;
         }
         frame.extent.pc = ol_strip(model->runtime, frame.extent.pc);
-        if (frame.depth == 0 && is_stale(model, &frame)) {
-            ol_report(model, frame.extent.pc,
-                      "the debugger's frames for thread %u are those of an earlier stop",
-                      thread->identity.number);
-            return;
-        }
         frame.image = ol_image_at(model, calling_instruction(&frame));
         OL_PUSH(model->arena, thread->frames, frame);
     }

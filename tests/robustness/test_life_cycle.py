@@ -1,6 +1,7 @@
 """No answer outlives the process, target or image that it was about."""
 
 import json
+import re
 
 import pytest
 
@@ -138,3 +139,21 @@ def test_an_interrupt_ends_a_slow_command(app):
                 break
         assert "nterrupted" in result.error
         assert not result.output
+
+
+def test_frames_that_lldb_kept_from_another_moment(app):
+    def frame_pc():
+        return int(re.search(r"frame #0: (0x\w+)", lldb.output("frame info"))[1], 16)
+
+    with debug(app) as lldb:
+        if "show-statusline" not in lldb.output("settings show"):
+            pytest.skip("this LLDB is older than the status line, which is what keeps them")
+        lldb.run_to("inspect")
+        moved = frame_pc() + 4
+        # Unlike `register write`, this leaves the frames as they were.
+        frame = "lldb.debugger.GetSelectedTarget().process.selected_thread.frames[0]"
+        lldb.output(f"script {frame}.FindRegister('pc').SetValueFromCString('{moved}')")
+        assert f"{moved:x}" in lldb.output("register read pc")
+        assert frame_pc() != moved
+        assert truth.faults(lldb, "inspect") == []
+        assert frame_pc() == moved
