@@ -41,13 +41,13 @@ static const ol_class *class_at_address(ol_request *request, const char *operand
 {
     ol_model *model = ol_request_model(request);
     char *end;
-    ol_addr address = strtoull(operand, &end, 16);
+    ol_addr address = ol_strip(ol_runtime_of(model), strtoull(operand, &end, 16));
     if (*end || !address)
         ol_fail(request->arena, "%s is not the address of a class", operand);
     if (model->target->kind == OL_TARGET_FILES)
         ol_fail(request->arena,
                 "classes have no addresses until they are in a process; give a name");
-    const ol_class *cls = ol_class_at(model, ol_strip(ol_runtime_of(model), address));
+    const ol_class *cls = ol_class_at(model, address);
     if (cls->is_stub)
         ol_fail(request->arena,
                 "%s is a Swift stub, which stands for a class that Swift makes on first use",

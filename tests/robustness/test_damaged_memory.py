@@ -19,6 +19,7 @@ from robustness.memory import (
     Memory,
 )
 from support import debug, run_program
+from support.answers import refusal
 
 pytestmark = [pytest.mark.sandbox, pytest.mark.xdist_group("damaged_memory")]
 
@@ -214,3 +215,9 @@ def test_a_superclass_with_a_load_that_lies_inside_dyld(memory):
         memory.write(copy + offset, memory.word(base + offset))
     memory.write(memory.cls("Child") + SUPERCLASS, copy)
     survives(memory, reported_by="list")
+
+
+@pytest.mark.parametrize("address", [1 << 63, 2**64 - 1, UNMAPPED, 4])
+@pytest.mark.parametrize("form", ["class {:#x}", "object {:#x}", "method -[{:#x} ring]"])
+def test_an_address_of_nothing(stopped, form, address):
+    assert f"{address:#x}" in refusal(stopped["inspect"].run(f"objcload {form.format(address)}"))
