@@ -5,6 +5,7 @@
 #include "analysis/class_state.h"
 #include "analysis/definitions.h"
 #include "analysis/schedule.h"
+#include "base/clock.h"
 #include "diff/changes.h"
 #include "filter.h"
 #include "objc/class_table.h"
@@ -12,9 +13,8 @@
 #include "output/file.h"
 
 #include <glob.h>
-#include <time.h>
 
-enum { TIME_LIMIT_MS = 500 };
+enum { TIME_LIMIT = 500 * 1000 * 1000 }; // in nanoseconds
 
 typedef struct {
     ol_request request;
@@ -244,25 +244,18 @@ static void complete(void *context)
 // The target's own operations, except that it counts as interrupted once the time is up.
 typedef struct {
     ol_target_operations operations;
-    int64_t deadline;
+    uint64_t deadline;
 } hurried_operations;
-
-static int64_t milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static bool is_overdue(ol_target *target)
 {
-    return milliseconds() > ((const hurried_operations *)target->operations)->deadline;
+    return ol_now() > ((const hurried_operations *)target->operations)->deadline;
 }
 
 void ol_complete(const ol_command *command, const char *const *words, ol_host *host)
 {
     const ol_target_operations *own = host->process ? host->process->operations : NULL;
-    hurried_operations hurried = {.deadline = milliseconds() + TIME_LIMIT_MS};
+    hurried_operations hurried = {.deadline = ol_now() + TIME_LIMIT};
     if (own) {
         hurried.operations = *own;
         hurried.operations.interrupted = is_overdue;

@@ -19,10 +19,8 @@ void ol_report(ol_model *model, ol_addr address, const char *format, ...)
     va_start(arguments, format);
     char *message = ol_vformat(model->arena, format, arguments);
     va_end(arguments);
-    void **seen = ol_map_slot_named(model->arena, &model->problem_messages, message);
-    if (!*seen)
+    if (ol_map_add_named(model->arena, &model->problem_messages, message))
         OL_PUSH(model->arena, model->problems, {message, address});
-    *seen = message;
 }
 
 ol_location ol_locate(ol_model *model, ol_addr address, bool with_source)

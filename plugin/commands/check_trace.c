@@ -135,7 +135,7 @@ void ol_check_recording(ol_findings *findings, const ol_recording *recording)
     review state = {.findings = findings};
     ol_strings swizzled = {0};
     OL_EACH (image, findings->images)
-        *ol_map_slot_named(arena, &state.wanted_images, image->name) = image;
+        ol_map_add_named(arena, &state.wanted_images, image->name);
     OL_EACH (event, recording->events) {
         if (event->kind == OL_EVENT_LOAD)
             check_load(&state, event);
@@ -145,12 +145,11 @@ void ol_check_recording(ol_findings *findings, const ol_recording *recording)
                                     image_of(event->parent));
         if (event->kind == OL_EVENT_SWIZZLE && event->swizzle->method_count) {
             const char *name = target_of(&state, event->swizzle)->name;
-            void **slot = ol_map_slot_named(arena, &state.by_method, name);
-            if (!*slot) {
-                *slot = OL_NEW(arena, ol_event_list);
+            ol_event_list *swizzles =
+                ol_map_record_named(arena, &state.by_method, name, sizeof *swizzles);
+            if (!swizzles->count)
                 OL_PUSH(arena, swizzled, name);
-            }
-            OL_PUSH(arena, *(ol_event_list *)*slot, event);
+            OL_PUSH(arena, *swizzles, event);
         }
     }
     OL_EACH (name, swizzled)

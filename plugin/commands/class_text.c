@@ -118,11 +118,9 @@ static void print_methods(ol_request *request, const ol_class_report *report, ol
         const char *declared = ol_declare_method(
             arena, method->selector, ol_read_string(model->reader, method->method->types));
         int sign = method->is_class_method ? '+' : '-';
-        void **first =
-            ol_map_slot_named(arena, &seen, ol_format(arena, "%c%s", sign, method->selector));
         bool is_hidden =
-            *first && !(method->is_class_method && strcmp(method->selector, "load") == 0);
-        *first = (void *)method;
+            !ol_map_add_named(arena, &seen, ol_format(arena, "%c%s", sign, method->selector)) &&
+            !ol_is_load(method);
         OL_ROW(arena, grid,
                {ol_format(arena, "%c%s", sign, declared ? declared : method->selector),
                 is_hidden ? OL_DIM : OL_PLAIN},

@@ -88,22 +88,19 @@ static void note_problems(ol_request *request, comparison *result)
     ol_map said = {0};
     if (request->model)
         OL_EACH (problem, request->model->problems)
-            *ol_map_slot_named(arena, &said, problem.message) = &said;
+            ol_map_add_named(arena, &said, problem.message);
     const ol_snapshot *sides[] = {result->old, result->new};
     for (size_t i = 0; i < OL_COUNT(sides); i++)
         OL_EACH (message, sides[i]->problems)
-            if (!ol_map_get_named(&said, message)) {
-                *ol_map_slot_named(arena, &said, message) = &said;
+            if (ol_map_add_named(arena, &said, message))
                 OL_PUSH(arena, result->incomplete,
                         ol_format(arena, "%s: %s", sides[i]->source, message));
-            }
 }
 
 static void select_changes(ol_request *request, unsigned kinds, ol_change_list all,
                            comparison *result)
 {
     ol_strings patterns = ol_values(request, "image");
-    ol_map used = {0};
     OL_EACH (change, all) {
         const ol_snapshot_row *row = change.after ? change.after : change.before;
         bool is_shown = !patterns.count && (!row->is_system || ol_given(request, "all"));
@@ -115,16 +112,20 @@ static void select_changes(ol_request *request, unsigned kinds, ol_change_list a
             *(is_shown || patterns.count ? &result->omitted.by_filters
                                          : &result->omitted.in_system_images) += 1;
     }
-    // A mistyped name would pass for "no differences".
+}
+
+// A mistyped name would pass for "no differences".
+static void require_known_images(ol_request *request, const comparison *result)
+{
+    ol_strings patterns = ol_values(request, "image");
+    ol_map used = {0};
     const ol_snapshot_table *tables[] = {&result->old->loads, &result->old->classes,
                                          &result->new->loads, &result->new->classes};
     ol_strings images = {0};
     for (size_t i = 0; i < OL_COUNT(tables) && patterns.count; i++)
         OL_EACH (row, tables[i]->rows)
-            if (row.image && !ol_map_get_named(&used, row.image)) {
-                *ol_map_slot_named(request->arena, &used, row.image) = &used;
+            if (row.image && ol_map_add_named(request->arena, &used, row.image))
                 OL_PUSH(request->arena, images, row.image);
-            }
     OL_EACH (pattern, patterns) {
         bool is_known = false;
         OL_EACH (image, images)
@@ -162,6 +163,7 @@ static void *answer(ol_request *request)
     if (request->operands.count == 2)
         note_gaps(request->arena, result->new, result);
     note_problems(request, result);
+    require_known_images(request, result);
     select_changes(request, kinds, ol_compare_snapshots(request->arena, result->old, result->new),
                    result);
     request->status = result->changes.count ? OL_FOUND_SOMETHING : OL_SUCCESS;

@@ -126,8 +126,7 @@ static void print_text(ol_request *request, const void *answer, ol_text *out)
     } else {
         ol_paragraph(out, OL_BOLD, 0, "what %s reaches is unknown", found->name);
     }
-    if (found->winner && found->winner->is_class_method &&
-        strcmp(found->winner->selector, "load") == 0)
+    if (found->winner && ol_is_load(found->winner))
         ol_paragraph(
             out, OL_DIM, 0,
             "That is for a message. The runtime calls each +load directly, hidden or not.");

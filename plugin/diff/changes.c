@@ -33,7 +33,7 @@ static ol_map images_in(ol_arena *arena, const ol_snapshot *snapshot)
     for (size_t i = 0; i < OL_COUNT(tables) && snapshot->image_patterns.count; i++)
         OL_EACH (row, tables[i]->rows)
             if (row.image)
-                *ol_map_slot_named(arena, &images, row.image) = (void *)row.image;
+                ol_map_add_named(arena, &images, row.image);
     return images;
 }
 

@@ -3,11 +3,6 @@
 #include "rows.h"
 #include "session.h"
 
-static const char *copy(ol_arena *arena, const char *text)
-{
-    return text ? ol_copy_text(arena, text, strlen(text)) : NULL;
-}
-
 ol_snapshot *ol_take_snapshot(ol_arena *arena, ol_request *request, ol_model *model,
                               const ol_filter *filter, const ol_class_list *classes)
 {
@@ -20,28 +15,28 @@ ol_snapshot *ol_take_snapshot(ol_arena *arena, ol_request *request, ol_model *mo
         .loads.is_present = true,
         .classes.is_present = classes};
     OL_EACH (pattern, filter->patterns)
-        OL_PUSH(arena, snapshot->image_patterns, copy(arena, pattern));
+        OL_PUSH(arena, snapshot->image_patterns, ol_keep_text(arena, pattern));
     const char **image_names = ol_alloc(arena, ol_images_of(model)->all.count, sizeof *image_names);
     OL_EACH (image, filter->images)
-        image_names[image->index] = copy(arena, image->name);
+        image_names[image->index] = ol_keep_text(arena, image->name);
 
     OL_EACH (load, schedule->order)
         if (ol_shows_image(filter, load->image))
             OL_PUSH(arena, snapshot->loads.rows,
-                    {.name = copy(arena, load->name),
+                    {.name = ol_keep_text(arena, load->name),
                      .image = image_names[load->image->index],
                      .state = ol_load_state_names[load->state],
                      .is_system = load->image->is_system,
                      .is_approximate = load->is_approximate});
     OL_EACH (problem, model->problems)
-        OL_PUSH(arena, snapshot->problems, copy(arena, problem.message));
+        OL_PUSH(arena, snapshot->problems, ol_keep_text(arena, problem.message));
     if (!classes)
         return snapshot;
     OL_RESERVE(arena, snapshot->classes.rows, classes->count);
     OL_EACH (cls, *classes)
         if (cls->name && ol_shows_image(filter, cls->image))
             OL_PUSH(arena, snapshot->classes.rows,
-                    {.name = copy(arena, cls->name),
+                    {.name = ol_keep_text(arena, cls->name),
                      .image = cls->image ? image_names[cls->image->index] : NULL,
                      .state = ol_class_state_names[ol_state_of_class(model, cls)],
                      .is_system = cls->image && cls->image->is_system,

@@ -31,12 +31,6 @@ const char *ol_try_guarded(ol_request *request, ol_arena *lasting, void (*work)(
 // Zeroed memory from such an arena, with no guard needed.
 void *ol_lasting_alloc(ol_request *request, ol_arena *lasting, size_t size);
 
-// NULL gives NULL.
-static inline const char *ol_keep_text(ol_arena *arena, const char *text)
-{
-    return text ? ol_copy_text(arena, text, strlen(text)) : NULL;
-}
-
 #define OL_DEBUGGER(request, operation, ...) \
     (request)->host->debugger->operations->operation((request)->host->debugger, ##__VA_ARGS__)
 

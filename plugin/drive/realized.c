@@ -127,10 +127,9 @@ static void look_under_each(search *in, ol_realized_list classes)
 {
     ol_model *model = in->model;
     ol_realized_list unchanging = {0};
-    OL_EACH (cls, classes) {
-        OL_PUSH(model->arena, unchanging, cls);
+    OL_PUSH_ALL(model->arena, unchanging, classes);
+    OL_EACH (cls, classes)
         ol_want(model->reader, cls->rw + model->runtime->generation->rw.first_subclass, 8);
-    }
     size_t from = in->fresh.count;
     OL_EACH (cls, unchanging)
         look_under(in, cls);

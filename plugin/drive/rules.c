@@ -69,11 +69,10 @@ static bool has_class(const ol_rule *rule, ol_model *model, const ol_class *cls)
 static bool awaits_load(ol_model *model, const ol_class *cls)
 {
     // The schedule costs too much to ask about every class.
-    bool is_nonlazy = cls->image && !ol_image_at(model, cls->address); // it replaces the listed one
-    ol_addresses listed =
-        cls->image ? ol_section_pointers(model, cls->image, "__objc_nlclslist") : (ol_addresses){0};
-    OL_EACH (address, listed)
-        is_nonlazy |= address == cls->address;
+    bool is_nonlazy =
+        cls->image &&
+        (!ol_image_at(model, cls->address) || // it replaces the listed one
+         ol_is_among(cls->address, ol_section_pointers(model, cls->image, "__objc_nlclslist")));
     const ol_load *load =
         is_nonlazy ? ol_load_of(ol_schedule_of(model)->loads, cls->address) : NULL;
     return load && (load->state == OL_LOAD_QUEUED || load->state == OL_LOAD_UPCOMING);

@@ -4,18 +4,13 @@ enum { LEAST_EMPTY_LAPS = 5, NOISE_FLOOR_IN_LAPS = 2 };
 
 typedef OL_VECTOR(uint64_t) times;
 
-static int compare_times(const void *a, const void *b)
-{
-    return OL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static times sorted_times(ol_arena *arena, ol_laps laps, bool only_empty)
 {
     times sorted = {0};
     OL_EACH (lap, laps)
         if (only_empty ? lap.kind == OL_LAP_EMPTY : lap.kind != OL_LAP_DISTURBED)
             OL_PUSH(arena, sorted, lap.time);
-    OL_SORT(sorted, compare_times);
+    OL_SORT(sorted, ol_compare_u64);
     return sorted;
 }
 

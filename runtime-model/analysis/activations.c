@@ -55,16 +55,13 @@ static bool identify_function(ol_model *model, ol_addr function, ol_activation *
 // writes, so a value that is there just once may be left over from an earlier image.
 static ol_addresses values_in(ol_model *model, const ol_frame *frame)
 {
-    ol_addresses values = ol_frame_slots(model, frame),
-                 registers = ol_frame_saved_registers(model, frame), ordered = {0};
-    OL_EACH (value, registers)
-        OL_PUSH(model->arena, values, value);
+    ol_addresses values = ol_frame_slots(model, frame), ordered = {0};
+    OL_PUSH_ALL(model->arena, values, ol_frame_saved_registers(model, frame));
     ol_map seen = {0};
     OL_EACH (value, values)
         if (value && !ol_map_add(model->arena, &seen, value))
             OL_PUSH(model->arena, ordered, value);
-    OL_EACH (value, values)
-        OL_PUSH(model->arena, ordered, value);
+    OL_PUSH_ALL(model->arena, ordered, values);
     return ordered;
 }
 

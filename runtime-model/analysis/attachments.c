@@ -57,10 +57,10 @@ static ol_attachments *attachments_of(ol_model *model)
 static void file_under_class(ol_model *model, ol_category *category)
 {
     ol_attachments *state = model->attachments;
-    void **on_class =
-        ol_map_slot(model->arena, &state->on_class, category->cls ? category->cls->address : 0);
-    *on_class = *on_class ? *on_class : OL_NEW(model->arena, ol_category_list);
-    OL_PUSH(model->arena, *(ol_category_list *)*on_class, category);
+    ol_category_list *on_class =
+        ol_map_record(model->arena, &state->on_class, category->cls ? category->cls->address : 0,
+                      sizeof *on_class);
+    OL_PUSH(model->arena, *on_class, category);
     if (category->cls && category->cls->is_stub)
         OL_PUSH(model->arena, state->on_stubs, category);
 }
@@ -95,8 +95,7 @@ ol_category_list ol_categories_in(ol_model *model, ol_image_list images)
     read_categories(model, images);
     ol_category_list all = {0};
     OL_EACH (image, images)
-        OL_EACH (category, *model->attachments->of_image[image->index])
-            OL_PUSH(model->arena, all, category);
+        OL_PUSH_ALL(model->arena, all, *model->attachments->of_image[image->index]);
     return all;
 }
 
@@ -252,9 +251,8 @@ static bool has_list_among(ol_model *model, const ol_category *category, ol_addr
     for (ol_list_kind kind = OL_METHODS; kind <= OL_PROTOCOLS; kind++)
         for (int for_metaclass = 0; for_metaclass < 2; for_metaclass++) {
             ol_addr own = ol_category_members(model, category, kind, for_metaclass);
-            OL_EACH (list, lists)
-                if (own && list == own)
-                    return true;
+            if (own && ol_is_among(own, lists))
+                return true;
         }
     return false;
 }

@@ -12,22 +12,11 @@ typedef struct {
     ol_addresses inner_pointers; // into a run, past its first pair
 } evidence;
 
-static bool holds(ol_addresses values, ol_addr value)
-{
-    OL_EACH (held, values)
-        if (held == value)
-            return true;
-    return false;
-}
-
 static unsigned weight(const evidence *seen, ol_addr value)
 {
-    return holds(seen->registers, value) ? IN_REGISTER : holds(seen->slots, value) ? IN_SLOT : 0;
-}
-
-static int compare_addresses(const void *a, const void *b)
-{
-    return OL_COMPARE(*(const ol_addr *)a, *(const ol_addr *)b);
+    return ol_is_among(value, seen->registers) ? IN_REGISTER
+           : ol_is_among(value, seen->slots)   ? IN_SLOT
+                                               : 0;
 }
 
 static void find_runs(ol_model *model, const ol_loads *loads, evidence *seen)
@@ -40,7 +29,7 @@ static void find_runs(ol_model *model, const ol_loads *loads, evidence *seen)
                 OL_PUSH(model->arena, pairs, value - value % OL_PAIR_SIZE);
                 ol_want(model->reader, value, sizeof(uint64_t));
             }
-    OL_SORT(pairs, compare_addresses);
+    OL_SORT(pairs, ol_compare_u64);
     ol_range last = {0};
     OL_EACH (pair, pairs) {
         if (pair == last.start)
@@ -69,7 +58,7 @@ static unsigned score(const evidence *seen, ol_run run, size_t index)
     if (load->category && index > 0)
         return 0; // those before the running one have been crossed off
     bool is_cursor =
-        load->category || holds(seen->inner_pointers, run.first + index * OL_PAIR_SIZE);
+        load->category || ol_is_among(run.first + index * OL_PAIR_SIZE, seen->inner_pointers);
     return weight(seen, load->imp) + weight(seen, ol_load_subject(load)) +
            (load->imp == seen->callee ? IN_REGISTER : 0) + (is_cursor ? IN_REGISTER : index == 0);
 }
@@ -100,8 +89,8 @@ static void add_unsure(ol_model *model, const evidence *seen, ol_run run, ol_bat
 {
     size_t first = SIZE_MAX, last = 0;
     for (size_t i = 0; i < run.loads.count && !run.loads.items[0]->category && !batch->in_call; i++)
-        if (holds(seen->registers, run.loads.items[i]->imp) ||
-            holds(seen->inner_pointers, run.first + i * OL_PAIR_SIZE)) {
+        if (ol_is_among(run.loads.items[i]->imp, seen->registers) ||
+            ol_is_among(run.first + i * OL_PAIR_SIZE, seen->inner_pointers)) {
             first = first < i ? first : i;
             last = i;
         }
@@ -113,21 +102,15 @@ static void add_unsure(ol_model *model, const evidence *seen, ol_run run, ol_bat
         OL_PUSH(model->arena, batch->unsure, run.loads.items[i]);
     // With several runs in sight, all but one are stale, and there is no telling which. A list of
     // categories that was copied and freed looks like one that has not been started.
-    bool may_be_stale =
-        seen->runs.count > 1 || (run.loads.items[0]->category && !run.is_begun &&
-                                 !holds(seen->registers, ol_load_subject(run.loads.items[0])));
+    bool may_be_stale = seen->runs.count > 1 ||
+                        (run.loads.items[0]->category && !run.is_begun &&
+                         !ol_is_among(ol_load_subject(run.loads.items[0]), seen->registers));
     for (size_t i = last + 1; may_be_stale && i < run.loads.count; i++)
         OL_PUSH(model->arena, batch->unsure, run.loads.items[i]);
     if (!may_be_stale) {
         batch->lead = (ol_load_list){run.loads.items, last + 1, 0};
         batch->remainder = loads_from(run, last + 1);
     }
-}
-
-static void append(ol_arena *arena, ol_addresses *to, ol_addresses values)
-{
-    OL_EACH (value, values)
-        OL_PUSH(arena, *to, value);
 }
 
 ol_batch ol_find_batch(ol_model *model, const ol_loads *loads, const ol_thread *thread,
@@ -139,8 +122,8 @@ ol_batch ol_find_batch(ol_model *model, const ol_loads *loads, const ol_thread *
         const ol_frame *frame = &thread->frames.items[entry->depth - level];
         if (frame->image != entry->image)
             break;
-        append(model->arena, &seen.registers, ol_frame_registers(model, frame));
-        append(model->arena, &seen.slots, ol_frame_slots(model, frame));
+        OL_PUSH_ALL(model->arena, seen.registers, ol_frame_registers(model, frame));
+        OL_PUSH_ALL(model->arena, seen.slots, ol_frame_slots(model, frame));
         batch.in_call = ol_frame_in_indirect_call(model, frame);
         if (batch.in_call)
             seen.callee = ol_frame_function(model, frame - 1).start;

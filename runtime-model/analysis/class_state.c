@@ -86,11 +86,9 @@ static void add_class_of_frame(ol_model *model, const ol_frame *frame, ol_realiz
     const ol_class *cls = flags & OL_RO_META ? NULL : ol_class_at(model, address);
     if (cls && (cls->fault || has_subclass(model, cls)))
         return;
-    bool is_at_work = frame->depth && !is_mere_check(model, frame - 1);
-    ol_addresses registers = cls ? ol_frame_saved_registers(model, frame) : (ol_addresses){0};
-    OL_EACH (value, registers)
-        is_at_work |= value == cls->ro;
-    if (is_at_work || !cls)
+    bool is_at_work = !cls || (frame->depth && !is_mere_check(model, frame - 1)) ||
+                      ol_is_among(cls->ro, ol_frame_saved_registers(model, frame));
+    if (is_at_work)
         ol_map_add(model->arena, &realizing->classes, address);
     else
         realizing->unsure = address;

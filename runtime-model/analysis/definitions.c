@@ -17,9 +17,8 @@ static ol_definitions *definitions_of(ol_model *model)
 void ol_file_definition(ol_arena *arena, ol_map *by_imp, ol_addr imp,
                         const ol_definition *definition)
 {
-    void **slot = ol_map_slot(arena, by_imp, imp);
-    *slot = *slot ? *slot : OL_NEW(arena, ol_definition_list);
-    OL_PUSH(arena, *(ol_definition_list *)*slot, definition);
+    ol_definition_list *filed = ol_map_record(arena, by_imp, imp, sizeof *filed);
+    OL_PUSH(arena, *filed, definition);
 }
 
 ol_member_lists ol_member_lists_of(ol_model *model, const ol_class *cls, ol_list_kind kind,

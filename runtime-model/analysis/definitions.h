@@ -31,6 +31,12 @@ typedef struct {
 
 typedef OL_VECTOR(const ol_definition *) ol_definition_list;
 
+// The runtime calls each of these directly, so none hides another.
+static inline bool ol_is_load(const ol_definition *definition)
+{
+    return definition->is_class_method && strcmp(definition->selector, "load") == 0;
+}
+
 // Appends it to the ol_definition_list that the map has under `imp`.
 void ol_file_definition(ol_arena *arena, ol_map *by_imp, ol_addr imp,
                         const ol_definition *definition);

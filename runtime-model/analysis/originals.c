@@ -24,10 +24,8 @@ static ol_addr *originals_in_file(ol_model *model, const ol_method_list *list,
             bytes ? ol_read_string(model->reader, ol_compiled_pointer(file, image, bytes)) : NULL;
         if (!name)
             continue;
-        ol_addr imp = ol_compiled_pointer(file, image, bytes + METHOD_IMP);
-        void **slot = ol_map_slot_named(arena, &by_name, name);
-        *slot = *slot ? *slot : OL_NEW(arena, ol_addresses);
-        OL_PUSH(arena, *(ol_addresses *)*slot, imp);
+        ol_addresses *of_name = ol_map_record_named(arena, &by_name, name, sizeof *of_name);
+        OL_PUSH(arena, *of_name, ol_compiled_pointer(file, image, bytes + METHOD_IMP));
     }
     for (size_t i = 0; i < list->methods.count; i++) {
         const char *name = ol_read_string(model->reader, list->methods.items[i].selector);

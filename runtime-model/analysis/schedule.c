@@ -251,8 +251,7 @@ static ol_load_list all_listed(const planner *plan)
                             {&batch.running, batch.running != NULL, 0}};
     ol_load_list listed = {0};
     for (size_t i = 0; i < OL_COUNT(parts); i++)
-        OL_EACH (load, parts[i])
-            OL_PUSH(plan->model->arena, listed, load);
+        OL_PUSH_ALL(plan->model->arena, listed, parts[i]);
     return listed;
 }
 

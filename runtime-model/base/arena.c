@@ -143,6 +143,11 @@ char *ol_copy_text(ol_arena *arena, const char *text, size_t length)
     return memcpy(ol_alloc(arena, length + 1, 1), text, length);
 }
 
+const char *ol_keep_text(ol_arena *arena, const char *text)
+{
+    return text ? ol_copy_text(arena, text, strlen(text)) : NULL;
+}
+
 char *ol_vformat(ol_arena *arena, const char *format, va_list arguments)
 {
     va_list again;

@@ -31,6 +31,8 @@ void ol_pulse(ol_arena *arena);
 // These never return NULL, and are for use under ol_try(). Memory comes zeroed.
 void *ol_alloc(ol_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 char *ol_copy_text(ol_arena *arena, const char *text, size_t length);
+// NULL gives NULL.
+const char *ol_keep_text(ol_arena *arena, const char *text);
 char *ol_format(ol_arena *arena, const char *format, ...) OL_PRINTF(2);
 char *ol_vformat(ol_arena *arena, const char *format, va_list arguments);
 

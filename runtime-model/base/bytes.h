@@ -21,6 +21,26 @@ static inline bool ol_range_holds(ol_range range, ol_addr address)
     return address - range.start < range.size;
 }
 
+// For bsearch(): 0 if the range holds the address.
+static inline int ol_compare_with_range(ol_addr address, ol_range range)
+{
+    return ol_range_holds(range, address) ? 0 : OL_COMPARE(address, range.start);
+}
+
+// For qsort(). It also serves for anything that begins with one, such as a range.
+static inline int ol_compare_u64(const void *a, const void *b)
+{
+    return OL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static inline bool ol_is_among(ol_addr address, ol_addresses addresses)
+{
+    OL_EACH (each, addresses)
+        if (each == address)
+            return true;
+    return false;
+}
+
 static inline uint16_t ol_u16(const uint8_t *bytes)
 {
     return (uint16_t)(bytes[0] | bytes[1] << 8);
@@ -36,6 +56,12 @@ static inline uint64_t ol_u64(const uint8_t *bytes)
     return ol_u32(bytes) | (uint64_t)ol_u32(bytes + 4) << 32;
 }
 
+static inline void ol_put_u64(uint8_t *bytes, uint64_t value)
+{
+    for (int i = 0; i < 8; i++)
+        bytes[i] = (uint8_t)(value >> 8 * i);
+}
+
 // `base` plus the signed 32-bit offset at `bytes`.
 static inline ol_addr ol_relative(ol_addr base, const uint8_t *bytes)
 {
@@ -45,6 +71,12 @@ static inline ol_addr ol_relative(ol_addr base, const uint8_t *bytes)
 static inline bool ol_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool ol_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text);
+    return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
 }
 
 static inline const char *ol_base_name(const char *path)

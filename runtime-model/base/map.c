@@ -84,10 +84,34 @@ void **ol_map_slot_named(ol_arena *arena, ol_map *map, const char *name)
     return found ? &found->value : insert(arena, map, OL_NEW(arena, entry), name, length, hash);
 }
 
+static void *record_in(ol_arena *arena, void **slot, size_t size)
+{
+    return *slot = *slot ? *slot : ol_alloc(arena, 1, size);
+}
+
+void *ol_map_record(ol_arena *arena, ol_map *map, uint64_t key, size_t size)
+{
+    return record_in(arena, ol_map_slot(arena, map, key), size);
+}
+
+void *ol_map_record_named(ol_arena *arena, ol_map *map, const char *name, size_t size)
+{
+    return record_in(arena, ol_map_slot_named(arena, map, name), size);
+}
+
+static bool occupy(ol_map *map, void **slot)
+{
+    bool is_new = !*slot;
+    *slot = map;
+    return is_new;
+}
+
 bool ol_map_add(ol_arena *arena, ol_map *map, uint64_t key)
 {
-    void **slot = ol_map_slot(arena, map, key);
-    bool added = !*slot;
-    *slot = map;
-    return added;
+    return occupy(map, ol_map_slot(arena, map, key));
+}
+
+bool ol_map_add_named(ol_arena *arena, ol_map *map, const char *name)
+{
+    return occupy(map, ol_map_slot_named(arena, map, name));
 }

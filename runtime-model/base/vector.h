@@ -38,6 +38,13 @@ void *ol_vector_reserve(ol_arena *arena, void *items, size_t *capacity, size_t n
          name##_at++)
 // NOLINTEND(bugprone-macro-parentheses)
 
+#define OL_PUSH_ALL(arena, vector, more)   \
+    do {                                   \
+        __typeof__(more) more_ = more;     \
+        OL_EACH (each_, more_)             \
+            OL_PUSH(arena, vector, each_); \
+    } while (0)
+
 // The -1, 0 or 1 that qsort() wants.
 #define OL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

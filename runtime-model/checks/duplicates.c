@@ -4,12 +4,6 @@
 #include "checks/findings.h"
 #include "objc/class_table.h"
 
-static void *group_of(ol_arena *arena, ol_map *groups, const char *name, size_t size)
-{
-    void **slot = ol_map_slot_named(arena, groups, name);
-    return *slot = *slot ? *slot : ol_alloc(arena, 1, size);
-}
-
 static const char *both(ol_arena *arena, ol_strings images)
 {
     return images.count == 2 ? ol_format(arena, "both %s and %s", images.items[0], images.items[1])
@@ -24,7 +18,7 @@ static void check_classes(ol_findings *findings)
     ol_map by_name = {0};
     OL_EACH (cls, all)
         if (cls->name && !cls->is_disabled && ol_concerns(findings, cls->image)) {
-            group_of(arena, &by_name, cls->mangled_name, sizeof(ol_class_list));
+            ol_map_record_named(arena, &by_name, cls->mangled_name, sizeof(ol_class_list));
             OL_PUSH(arena, wanted, cls);
         }
     OL_EACH (cls, all) {
@@ -127,7 +121,7 @@ static void check_categories(ol_findings *findings)
             continue;
         ol_category_list on_class = ol_categories_on(model, category->cls);
         OL_EACH (each, on_class) {
-            ol_category_list *group = group_of(
+            ol_category_list *group = ol_map_record_named(
                 model->arena, &by_label, ol_category_label(model->arena, each), sizeof *group);
             OL_PUSH(model->arena, *group, each);
         }

@@ -16,18 +16,14 @@ const ol_finding_type ol_finding_types[] = {
 void ol_add_finding(ol_findings *findings, ol_finding finding)
 {
     ol_arena *arena = findings->model->arena;
-    void **seen = ol_map_slot_named(arena, &findings->seen,
-                                    ol_format(arena, "%d %s", finding.kind, finding.subject));
-    if (*seen)
+    if (!ol_map_add_named(arena, &findings->seen,
+                          ol_format(arena, "%d %s", finding.kind, finding.subject)))
         return;
-    *seen = findings;
     ol_strings images = {0};
     ol_map named = {0};
     OL_EACH (image, finding.images)
-        if (image && !ol_map_get_named(&named, image)) {
-            *ol_map_slot_named(arena, &named, image) = findings;
+        if (image && ol_map_add_named(arena, &named, image))
             OL_PUSH(arena, images, image);
-        }
     finding.images = images;
     OL_PUSH(arena, findings->all, finding);
 }

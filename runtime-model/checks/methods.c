@@ -66,12 +66,11 @@ static void check_replaced(ol_findings *findings, const ol_methods *methods)
     ol_map by_selector = {0};
     OL_VECTOR(ol_definition_list *) contested = {0};
     OL_EACH (definition, methods->all) {
-        // Every +load is called directly, and a method added at run time hides nothing by accident.
-        if (!definition->origin.image ||
-            (definition->is_class_method && strcmp(definition->selector, "load") == 0))
+        // A method added at run time hides nothing by accident.
+        if (!definition->origin.image || ol_is_load(definition))
             continue;
-        void **slot = ol_map_slot_named(arena, &by_selector, definition->selector);
-        ol_definition_list *rivals = *slot = *slot ? *slot : OL_NEW(arena, ol_definition_list);
+        ol_definition_list *rivals =
+            ol_map_record_named(arena, &by_selector, definition->selector, sizeof *rivals);
         OL_PUSH(arena, *rivals, definition);
         if (rivals->count == 2)
             OL_PUSH(arena, contested, rivals);

@@ -166,11 +166,6 @@ static void order_as_dyld(ol_model *model, ol_images *images)
     images->all = parse_headers(model, ordered);
 }
 
-static int compare_mappings(const void *a, const void *b)
-{
-    return OL_COMPARE(((const mapping *)a)->range.start, ((const mapping *)b)->range.start);
-}
-
 static void index_images(ol_model *model, ol_images *images)
 {
     for (size_t i = 0; i < images->all.count; i++) {
@@ -196,7 +191,7 @@ static void index_images(ol_model *model, ol_images *images)
                 OL_PUSH(model->arena, images->mappings,
                         {{segment.range.start + image->slide, segment.range.size}, image});
     }
-    OL_SORT(images->mappings, compare_mappings);
+    OL_SORT(images->mappings, ol_compare_u64);
 }
 
 ol_images *ol_images_of(ol_model *model)
@@ -213,9 +208,7 @@ ol_images *ol_images_of(ol_model *model)
 
 static int find_mapping(const void *key, const void *element)
 {
-    ol_addr address = *(const ol_addr *)key;
-    ol_range range = ((const mapping *)element)->range;
-    return ol_range_holds(range, address) ? 0 : OL_COMPARE(address, range.start);
+    return ol_compare_with_range(*(const ol_addr *)key, ((const mapping *)element)->range);
 }
 
 ol_image *ol_image_at(ol_model *model, ol_addr address)

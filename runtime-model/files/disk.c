@@ -39,7 +39,7 @@ const char *ol_map_file(ol_arena *arena, const char *path, ol_span *out)
 const char *ol_real_path(ol_arena *arena, const char *path)
 {
     char real[PATH_MAX];
-    return realpath(path, real) ? ol_copy_text(arena, real, strlen(real)) : NULL;
+    return realpath(path, real) ? ol_keep_text(arena, real) : NULL;
 }
 
 bool ol_is_directory(const char *path)
@@ -58,12 +58,6 @@ const char *ol_directory_of(ol_arena *arena, const char *path)
 {
     const char *slash = strrchr(path, '/');
     return ol_copy_text(arena, path, slash ? (size_t)(slash - path) : 0);
-}
-
-bool ol_ends_with(const char *text, const char *suffix)
-{
-    size_t length = strlen(text);
-    return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
 }
 
 void ol_release_pages(ol_span mapped)

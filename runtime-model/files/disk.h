@@ -14,7 +14,6 @@ bool ol_is_file(const char *path);
 
 // Of an absolute path, with no slash at the end, so "" for what is in the root.
 const char *ol_directory_of(ol_arena *arena, const char *path);
-bool ol_ends_with(const char *text, const char *suffix);
 
 // For part of a mapped file that is not needed for now. It stays readable.
 void ol_release_pages(ol_span mapped);

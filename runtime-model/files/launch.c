@@ -62,17 +62,9 @@ static ol_file *map_library(mapper *state, const char *path, const ol_file *load
     return NULL;
 }
 
-static bool is_first_absence(mapper *state, const char *name)
-{
-    void **slot = ol_map_slot_named(state->arena, &state->absent, name);
-    bool is_first = !*slot;
-    *slot = state;
-    return is_first;
-}
-
 static ol_file_link link_to_system(mapper *state, const char *name)
 {
-    if (is_first_absence(state, ol_base_name(name)))
+    if (ol_map_add_named(state->arena, &state->absent, ol_base_name(name)))
         OL_PUSH(state->arena, state->in_system, ol_base_name(name));
     return (ol_file_link){0};
 }
@@ -118,7 +110,7 @@ static ol_file_link follow_link(mapper *state, const ol_file *from, ol_dependenc
         if (file)
             return (ol_file_link){file, false};
     }
-    if (is_first_absence(state, name))
+    if (ol_map_add_named(state->arena, &state->absent, name))
         report_absent(state, from, dependency, fault);
     return (ol_file_link){NULL, dependency.weak && !fault};
 }
@@ -197,9 +189,9 @@ ol_launch ol_map_launch(ol_model *model, const ol_binary *root, ol_strings inser
 
 static int find_file(const void *key, const void *element)
 {
-    ol_addr address = *(const ol_addr *)key;
     const ol_file *file = *(ol_file *const *)element;
-    return address - file->header < file->binary.extent ? 0 : OL_COMPARE(address, file->header);
+    return ol_compare_with_range(*(const ol_addr *)key,
+                                 (ol_range){file->header, file->binary.extent});
 }
 
 ol_file *ol_file_at(const ol_launch *launch, ol_addr address)

@@ -1,6 +1,5 @@
 #include "files/placeholders.h"
 
-#include "files/disk.h"
 #include "files/launch.h"
 #include "objc/layout.h"
 

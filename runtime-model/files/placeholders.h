@@ -29,9 +29,3 @@ const ol_placeholder *ol_placeholder_at(const ol_placeholders *set, ol_addr addr
 // Reads as much as one placeholder has there, and returns how much that is.
 size_t ol_read_placeholder(const ol_placeholders *set, ol_addr address, uint8_t *buffer,
                            size_t size);
-
-static inline void ol_put_u64(uint8_t *bytes, uint64_t value)
-{
-    for (int i = 0; i < 8; i++)
-        bytes[i] = (uint8_t)(value >> 8 * i);
-}

@@ -113,11 +113,6 @@ bool ol_find_defined_symbol(ol_arena *arena, ol_binary *binary, const char *symb
     return entry || exported.kind == OL_EXPORTED;
 }
 
-static int compare_addresses(const void *a, const void *b)
-{
-    return OL_COMPARE(((const placed_symbol *)a)->address, ((const placed_symbol *)b)->address);
-}
-
 static const placed_symbols *symbols_in(ol_arena *arena, ol_binary *binary, size_t section)
 {
     placed_symbols **slot = &index_of(arena, binary)->by_section[section];
@@ -128,7 +123,7 @@ static const placed_symbols *symbols_in(ol_arena *arena, ol_binary *binary, size
     for (const uint8_t *entry = NULL; (entry = next_defined(binary, entry));)
         if (ol_range_holds(range, ol_u64(entry + NLIST_VALUE)))
             OL_PUSH(arena, *symbols, {ol_u64(entry + NLIST_VALUE), entry});
-    OL_SORT(*symbols, compare_addresses);
+    OL_SORT(*symbols, ol_compare_u64);
     return *slot = symbols;
 }
 
@@ -140,7 +135,7 @@ const char *ol_symbol_at(ol_arena *arena, ol_binary *binary, ol_addr address)
         const placed_symbols *symbols = symbols_in(arena, binary, i);
         const placed_symbol key = {address, NULL},
                             *found = symbols->count ? bsearch(&key, symbols->items, symbols->count,
-                                                              sizeof key, compare_addresses)
+                                                              sizeof key, ol_compare_u64)
                                                     : NULL;
         const char *name = found ? name_of(binary, found->entry) : "";
         return *name && strcmp(name, "<redacted>") != 0 ? name : NULL;

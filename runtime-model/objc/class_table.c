@@ -23,8 +23,7 @@ static ol_class_list *read_section_classes(ol_model *model, ol_image_list images
     }
     OL_RESERVE(model->arena, all, total);
     for (size_t i = 0; i < images.count; i++)
-        OL_EACH (address, addresses[i])
-            OL_PUSH(model->arena, all, address);
+        OL_PUSH_ALL(model->arena, all, addresses[i]);
     ol_class **next = ol_read_classes(model, all);
 
     ol_class_list *classes = ol_alloc(model->arena, images.count, sizeof *classes);
@@ -200,9 +199,7 @@ ol_class_list ol_runtime_made_classes(ol_model *model, ol_class_list neighbours)
 ol_class_list ol_classes_with_runtime_made(ol_model *model, ol_image_list images)
 {
     ol_want_table(model, OL_TABLE_ALLOCATED_CLASSES);
-    ol_class_list all = ol_classes_of_images(model, images),
-                  made = ol_runtime_made_classes(model, all);
-    OL_EACH (cls, made)
-        OL_PUSH(model->arena, all, cls);
+    ol_class_list all = ol_classes_of_images(model, images);
+    OL_PUSH_ALL(model->arena, all, ol_runtime_made_classes(model, all));
     return all;
 }

@@ -84,16 +84,9 @@ void ol_reader_add_unchanging(ol_reader *reader, const uint8_t uuid[16], ol_rang
     reader->constants_sorted = false;
 }
 
-static int compare_constants(const void *a, const void *b)
-{
-    return OL_COMPARE(((const constant *)a)->range.start, ((const constant *)b)->range.start);
-}
-
 static int find_constant(const void *key, const void *element)
 {
-    ol_addr address = *(const ol_addr *)key;
-    ol_range range = ((const constant *)element)->range;
-    return ol_range_holds(range, address) ? 0 : OL_COMPARE(address, range.start);
+    return ol_compare_with_range(*(const ol_addr *)key, ((const constant *)element)->range);
 }
 
 static const constant *constant_at(ol_reader *reader, uint64_t page)
@@ -102,7 +95,7 @@ static const constant *constant_at(ol_reader *reader, uint64_t page)
     if (!reader->constants.count)
         return NULL;
     if (!reader->constants_sorted)
-        OL_SORT(reader->constants, compare_constants);
+        OL_SORT(reader->constants, ol_compare_u64);
     reader->constants_sorted = true;
     const constant *found = bsearch(&address, reader->constants.items, reader->constants.count,
                                     sizeof *found, find_constant);
@@ -249,14 +242,9 @@ static void fetch_span(ol_reader *reader, const uint64_t *pages, size_t count, b
     }
 }
 
-static int compare_pages(const void *a, const void *b)
-{
-    return OL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static void fetch_wanted(ol_reader *reader)
 {
-    OL_SORT(reader->wanted, compare_pages);
+    OL_SORT(reader->wanted, ol_compare_u64);
     const uint64_t *pages = reader->wanted.items;
     size_t count = reader->wanted.count;
     reader->wanted.count = 0;

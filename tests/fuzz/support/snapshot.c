@@ -58,9 +58,8 @@ static uint64_t find_symbol(ol_target *target, size_t module, const char *name)
 
 static int find_holder(const void *key, const void *element)
 {
-    ol_addr address = *(const ol_addr *)key;
-    ol_range range = (*(snapshot_symbol *const *)element)->range;
-    return ol_range_holds(range, address) ? 0 : OL_COMPARE(address, range.start);
+    return ol_compare_with_range(*(const ol_addr *)key,
+                                 (*(snapshot_symbol *const *)element)->range);
 }
 
 static ol_location locate(ol_target *target, uint64_t address, bool with_source)
@@ -128,14 +127,9 @@ static uint64_t number_in(const json_t *object, const char *key)
     return (uint64_t)json_integer_value(json_object_get(object, key));
 }
 
-static const char *copy_of(const char *text)
-{
-    return ol_copy_text(lasting_arena(), text, strlen(text));
-}
-
 static const char *string_in(const json_t *object, const char *key)
 {
-    return copy_of(json_string_value(json_object_get(object, key)));
+    return ol_keep_text(lasting_arena(), json_string_value(json_object_get(object, key)));
 }
 
 static void add_module(snapshot *process, const json_t *saved)
@@ -163,7 +157,7 @@ static void add_thread(snapshot *process, const json_t *frames)
         json_t *registers = json_object_get(each, "registers");
         for (void *at = json_object_iter(registers); at; at = json_object_iter_next(registers, at))
             OL_PUSH(lasting_arena(), frame.registers,
-                    {copy_of(json_object_iter_key(at)),
+                    {ol_keep_text(lasting_arena(), json_object_iter_key(at)),
                      number_in(registers, json_object_iter_key(at))});
         OL_PUSH(lasting_arena(), stack, frame);
     }
@@ -174,7 +168,7 @@ static void add_command(snapshot *process, const json_t *saved)
 {
     ol_strings words = {0};
     EACH_JSON (word, saved)
-        OL_PUSH(lasting_arena(), words, copy_of(json_string_value(word)));
+        OL_PUSH(lasting_arena(), words, ol_keep_text(lasting_arena(), json_string_value(word)));
     OL_RESERVE(lasting_arena(), words, words.count + 2);
     OL_PUSH(lasting_arena(), process->commands, words);
 }
