@@ -5,7 +5,7 @@
 #include "model.h"
 
 struct ol_session {
-    // What the last `list` or `diff` saw, for `diff` to compare with. It lives in its own arena.
+    // What the last `list` saw, for `diff` to compare with. It lives in its own arena.
     const struct ol_snapshot *baseline;
     ol_arena *baseline_arena;
     struct ol_memo *memo;

@@ -6,8 +6,6 @@
 #include "output/file.h"
 #include "session.h"
 
-#define CODE_ADDRESS_MASK 0x00007fffffffffffU
-
 enum { DYLD_DEPTH_LIMIT = 256 };
 
 ol_model *ol_model_of_file(ol_request *request, const char *path)
@@ -27,7 +25,7 @@ static bool is_still_in_dyld(ol_model *process)
     bool in_dyld = !images->all.count && target->kind == OL_TARGET_PROCESS;
     ol_frame_extent frame;
     for (size_t depth = 0; target->operations->frame(target, 0, depth, &frame); depth++) {
-        const ol_image *image = ol_image_at(process, frame.pc & CODE_ADDRESS_MASK);
+        const ol_image *image = ol_image_at(process, frame.pc & OL_USER_ADDRESS_MASK);
         if (depth == DYLD_DEPTH_LIMIT || (image && !image->is_loader))
             return false;
         in_dyld |= image != NULL;

@@ -27,3 +27,9 @@ ol_location ol_locate(ol_model *model, ol_addr address, bool with_source)
 {
     return model->target->operations->locate(model->target, address, with_source);
 }
+
+const char *ol_symbol_starting_at(ol_model *model, ol_addr address)
+{
+    ol_location location = ol_locate(model, address, false);
+    return location.start == address ? location.symbol : NULL;
+}

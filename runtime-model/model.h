@@ -42,3 +42,5 @@ void ol_report(ol_model *model, ol_addr address, const char *format, ...) OL_PRI
 enum { OL_PROBLEM_LIMIT = 1000 };
 
 ol_location ol_locate(ol_model *model, ol_addr address, bool with_source);
+// The symbol that starts exactly there, or NULL.
+const char *ol_symbol_starting_at(ol_model *model, ol_addr address);

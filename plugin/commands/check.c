@@ -33,7 +33,7 @@ static const char *find_gap(ol_request *request, const ol_findings *findings,
     bool any_begun = false, any_to_come = false;
     OL_EACH (load, ol_schedule_of(request->model)->order)
         if (ol_concerns(findings, load->image) && load->state != OL_LOAD_SKIPPED) {
-            any_begun |= load->state != OL_LOAD_QUEUED && load->state != OL_LOAD_UPCOMING;
+            any_begun |= !ol_load_is_to_come(load);
             any_to_come |= load->state != OL_LOAD_DONE;
         }
     bool is_traced =

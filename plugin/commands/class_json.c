@@ -99,7 +99,7 @@ void ol_print_class_json(ol_request *request, const void *answer, ol_json *json)
     const ol_class_report *report = answer;
     ol_json_begin_object(json, "class");
     ol_json_class_members(request, report->cls, json);
-    ol_json_count(json, "instance_size", ol_instance_size(report));
+    ol_json_count(json, "instance_size", ol_rounded_instance_size(report));
     ol_json_count(json, "instance_start", report->halves[0].instance_start);
     ol_json_bool(json, "swift", report->cls->is_swift);
     print_both_flags(request->arena, &report->halves[0], json);

@@ -43,7 +43,7 @@ void ol_print_class_text(ol_request *request, const void *answer, ol_text *out);
 void ol_print_class_json(ol_request *request, const void *answer, ol_json *json);
 
 // The size of an instance as class_getInstanceSize() gives it.
-static inline uint32_t ol_instance_size(const ol_class_report *report)
+static inline uint32_t ol_rounded_instance_size(const ol_class_report *report)
 {
     return (report->halves[0].instance_size + 7) & ~7U;
 }

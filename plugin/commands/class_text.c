@@ -28,7 +28,7 @@ static void print_title(ol_request *request, const ol_class_report *report, ol_t
         cls->image
             ? ol_format(arena, "%s, in %s", cls->is_nonlazy ? "non-lazy" : "lazy", cls->image->name)
             : "made at run time",
-        ol_instance_size(report),
+        ol_rounded_instance_size(report),
         cls->name != cls->mangled_name ? ol_format(arena, ", Swift's %s", cls->mangled_name)
         : cls->is_swift                ? ", Swift"
                                        : "");

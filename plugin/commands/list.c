@@ -62,7 +62,8 @@ static void select_constructors(ol_request *request, unsigned kept, ol_listing *
     ol_constructor_list all = ol_order_constructors(request->model, filter->images);
     OL_EACH (constructor, all) {
         if (kept & 1U << constructor.state &&
-            (!filter->glob || ol_shows_name(filter, ol_constructor_name(request, constructor))))
+            (!filter->glob ||
+             ol_shows_name(filter, ol_symbol_starting_at(request->model, constructor.function))))
             OL_PUSH(request->arena, listing->constructors, constructor);
         else
             listing->omitted_constructors.by_filters++;
@@ -120,12 +121,6 @@ static void *answer(ol_request *request)
     listing->threads = ol_find_thread_works(request->model);
     ol_keep_baseline(request, &listing->filter, listing->has_classes ? &read : NULL);
     return listing;
-}
-
-const char *ol_constructor_name(ol_request *request, ol_constructor constructor)
-{
-    ol_location location = ol_locate(request->model, constructor.function, false);
-    return location.start == constructor.function ? location.symbol : NULL;
 }
 
 const ol_command ol_list_command = {

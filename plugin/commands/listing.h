@@ -19,6 +19,3 @@ typedef struct {
 
 void ol_print_listing_text(ol_request *request, const void *answer, ol_text *out);
 void ol_print_listing_json(ol_request *request, const void *answer, ol_json *json);
-
-// Its symbol, or NULL.
-const char *ol_constructor_name(ol_request *request, ol_constructor constructor);

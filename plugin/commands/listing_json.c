@@ -5,7 +5,7 @@ enum { USUAL_ROW_SIZE = 200 };
 static void print_constructor(ol_request *request, ol_constructor constructor, ol_json *json)
 {
     ol_json_begin_object(json, NULL);
-    ol_json_string(json, "name", ol_constructor_name(request, constructor));
+    ol_json_string(json, "name", ol_symbol_starting_at(request->model, constructor.function));
     ol_json_string(json, "image", constructor.image->name);
     ol_json_address(json, "address", ol_shown_address(request, constructor.function));
     ol_json_string(json, "state", ol_load_state_names[constructor.state]);

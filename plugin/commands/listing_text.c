@@ -50,7 +50,7 @@ static bool is_approximate(entry row)
 
 static const char *constructor_label(ol_request *request, const ol_constructor *constructor)
 {
-    const char *name = ol_constructor_name(request, *constructor);
+    const char *name = ol_symbol_starting_at(request->model, constructor->function);
     return ol_format(
         request->arena, "constructor %s",
         name ? name

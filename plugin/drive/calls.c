@@ -120,7 +120,7 @@ void ol_catch_up(ol_request *request, ol_call_watch *watch, ol_model *model)
     const ol_schedule *schedule = ol_schedule_of(model);
     OL_EACH (load, schedule->order)
         if (ol_journal_covers(journal, model, load->image) && load->state != OL_LOAD_SKIPPED) {
-            bool has_begun = load->state != OL_LOAD_QUEUED && load->state != OL_LOAD_UPCOMING;
+            bool has_begun = !ol_load_is_to_come(load);
             bool is_at_entry = load->thread && load->thread->frames.items->extent.pc == load->imp;
             watch_load(request, watch, model, load)->has_begun = has_begun;
             journal->recording.is_from_start &= !has_begun || is_at_entry || load->image->is_system;

@@ -39,7 +39,7 @@ static void fill(void *context)
         ol_module module;
         if (image->module != OL_NO_MODULE && !image->macho.encrypted &&
             of->target->operations->module(of->target, image->module, &module) &&
-            memcmp(module.uuid, image->macho.uuid, sizeof module.uuid) == 0)
+            ol_is_same_build(module.uuid, image->macho.uuid))
             OL_PUSH(catalog->arena, catalog->texts,
                     {image->module, {image->header, module.constant_size}});
     }

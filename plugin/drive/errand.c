@@ -1,5 +1,6 @@
 #include "drive/errand.h"
 
+#include "analysis/pulling.h"
 #include "drive/arrivals.h"
 #include "drive/cause.h"
 #include "drive/scope.h"
@@ -42,10 +43,7 @@ static ol_map find_pullable(ol_model *model, const ol_loads *loads)
 {
     ol_map pullable = {0};
     OL_EACH (image, ol_images_of(model)->all)
-        OL_EACH (listed, loads->nonlazy_classes[image->index])
-            for (const ol_class *cls = listed->superclass; cls; cls = cls->superclass)
-                if (cls->image != image)
-                    ol_map_add(model->arena, &pullable, cls->address);
+        ol_add_pulled(model->arena, loads->nonlazy_classes[image->index], &pullable);
     return pullable;
 }
 
@@ -87,9 +85,8 @@ static const ol_frame *find_opener(const ol_schedule *schedule)
 
 static bool is_launching(const ol_schedule *schedule)
 {
-    const ol_activation *first = schedule->activations.count ? schedule->activations.items : NULL;
-    return schedule->phase <= OL_PHASE_BEFORE_OBJC ||
-           (first && first->is_launch && first->activity != OL_IN_MAIN);
+    const ol_activation *launch = ol_launch_among(schedule->activations);
+    return schedule->phase <= OL_PHASE_BEFORE_OBJC || (launch && launch->activity != OL_IN_MAIN);
 }
 
 // Returns whether there is one. `schedule` is NULL before libobjc is mapped.

@@ -65,7 +65,7 @@ ol_category_list ol_attached_categories(const ol_hit *hit, const ol_class *cls)
     ol_category_list categories = {0};
     for (size_t i = 0; entries && i < count; i++) {
         ol_category *category = OL_NEW(model->arena, ol_category);
-        category->address = ol_strip(model->runtime, ol_u64(entries + i * LOCATED_CATEGORY_SIZE));
+        category->address = ol_pointer_in(model, entries + i * LOCATED_CATEGORY_SIZE);
         category->image = ol_image_at(model, category->address);
         category->class_name = cls->name;
         ol_want(model->reader, category->address, OL_CATEGORY_SIZE);

@@ -78,7 +78,7 @@ static void follow_siblings(search *in, ol_addr first, ol_addr superclass)
         ol_addr rw = ol_class_field(model, address, OL_CLASS_BITS);
         uint32_t flags;
         if (!ol_read_u32(model->reader, rw, &flags) || !(flags & OL_RW_REALIZED) ||
-            ol_read_pointer(in->model, address + OL_CLASS_SUPERCLASS) != superclass ||
+            ol_read_pointer(model, address + OL_CLASS_SUPERCLASS) != superclass ||
             is_known(in, address, rw, superclass) || (flags & OL_RO_META && passed_metaclass))
             return;
         // A root class has its own metaclass for a subclass.
@@ -86,7 +86,7 @@ static void follow_siblings(search *in, ol_addr first, ol_addr superclass)
             passed_metaclass = true;
         else
             meet(in, address, rw, superclass);
-        address = ol_read_pointer(in->model, rw + model->runtime->generation->rw.next_sibling);
+        address = ol_read_pointer(model, rw + model->runtime->generation->rw.next_sibling);
     }
 }
 
@@ -141,7 +141,7 @@ static void look_at_roots(search *in)
     size_t from = in->fresh.count;
     uint64_t first;
     if (!ol_runtime_variable(in->model, "_ZL19_firstRealizedClass", 8, &first))
-        first = ol_runtime_symbol(in->model, "OBJC_CLASS_$_NSObject");
+        first = ol_runtime_symbol(in->model, OL_ROOT_CLASS_SYMBOL);
     follow_siblings(in, ol_strip(in->model->runtime, first), 0);
     descend(in, from);
 }
@@ -162,7 +162,7 @@ static void look_in_lists(search *in, ol_image_list images)
 // NSObject's list always holds its metaclass, at least.
 static bool lacks_links(const search *in)
 {
-    ol_addr root = ol_runtime_symbol(in->model, "OBJC_CLASS_$_NSObject");
+    ol_addr root = ol_runtime_symbol(in->model, OL_ROOT_CLASS_SYMBOL);
     const node *cls = ol_map_get(&in->known->by_address, root);
     return cls && in->known->generation > 2 &&
            ol_read_pointer(in->model, cls->first_subclass + OL_CLASS_SUPERCLASS) != root;

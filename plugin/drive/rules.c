@@ -75,7 +75,7 @@ static bool awaits_load(ol_model *model, const ol_class *cls)
          ol_is_among(cls->address, ol_section_pointers(model, cls->image, "__objc_nlclslist")));
     const ol_load *load =
         is_nonlazy ? ol_load_of(ol_schedule_of(model)->loads, cls->address) : NULL;
-    return load && (load->state == OL_LOAD_QUEUED || load->state == OL_LOAD_UPCOMING);
+    return load && ol_load_is_to_come(load);
 }
 
 // An app's category on a system class is the app's affair. NULL if none is wanted.

@@ -117,8 +117,7 @@ static bool may_be_in_loop(const search *in)
 {
     uint64_t loading;
     return !in->is_draining &&
-           (!ol_runtime_variable(in->model, "_ZZ17call_load_methodsE7loading", 1, &loading) ||
-            loading);
+           (!ol_runtime_variable(in->model, OL_LOADING_SYMBOL, 1, &loading) || loading);
 }
 
 static void identify_callback(search *in, const ol_frame *caller, ol_activation *activation)

@@ -30,5 +30,11 @@ typedef OL_VECTOR(ol_activation) ol_activations;
 // The launch first, if it is on a stack; then each thread's, outermost first.
 ol_activations ol_find_activations(ol_model *model, const ol_loads *loads);
 
+// NULL if it is on no stack.
+static inline const ol_activation *ol_launch_among(ol_activations activations)
+{
+    return activations.count && activations.items->is_launch ? activations.items : NULL;
+}
+
 // Whether the main thread has left by dispatch_main() or pthread_exit().
 bool ol_only_secondary_threads_remain(ol_model *model);

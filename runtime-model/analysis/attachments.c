@@ -29,14 +29,13 @@ static bool add_waiting(ol_model *model, const ol_class *key, ol_addresses *cate
     const uint8_t *value = key ? ol_map_get(&model->attachments->waiting, key->address) : NULL;
     bool is_array = value && ol_u64(value + 8) & 1;
     size_t count = is_array ? ol_u32(value + 8) >> 1 : value && ol_u64(value);
-    const uint8_t *entries = !is_array ? value
-                             : count > OL_LIST_LIMIT
-                                 ? NULL
-                                 : ol_read(model->reader, ol_strip(model->runtime, ol_u64(value)),
-                                           count * WAITING_ENTRY_SIZE);
+    const uint8_t *entries =
+        !is_array ? value
+        : count > OL_LIST_LIMIT
+            ? NULL
+            : ol_read(model->reader, ol_pointer_in(model, value), count * WAITING_ENTRY_SIZE);
     for (size_t i = 0; entries && i < count; i++)
-        OL_PUSH(model->arena, *categories,
-                ol_strip(model->runtime, ol_u64(entries + i * WAITING_ENTRY_SIZE)));
+        OL_PUSH(model->arena, *categories, ol_pointer_in(model, entries + i * WAITING_ENTRY_SIZE));
     return entries || !count;
 }
 
@@ -163,7 +162,7 @@ static bool has_been_read(ol_model *model, const ol_image *image)
     if (image->batch)
         return schedule->phase != OL_PHASE_MAPPING || step->progress != OL_PROGRESS_PENDING ||
                image->batch < ol_images_of(model)->opened.count;
-    if (ol_runtime_variable(model, "_ZL26didInitialAttachCategories", 1, &first_pass_made))
+    if (ol_runtime_variable(model, OL_FIRST_PASS_SYMBOL, 1, &first_pass_made))
         return first_pass_made;
     return schedule->progress.step_of[model->runtime->image->index]->progress <=
            OL_PROGRESS_CURRENT;
@@ -219,7 +218,7 @@ static ol_image_list images_extending(ol_model *model, const ol_class *cls)
     ol_image_list all = ol_images_of(model)->all, images = {0};
     const ol_addresses *lists = lists_of(model, cls);
     uint64_t first_pass_made = 0;
-    ol_runtime_variable(model, "_ZL26didInitialAttachCategories", 1, &first_pass_made);
+    ol_runtime_variable(model, OL_FIRST_PASS_SYMBOL, 1, &first_pass_made);
     if (!lists || cls->is_disabled || !first_pass_made || !waiting_for(model, cls) ||
         (!ol_class_is_realized(cls) && !attachments_of(model)->waiting_known))
         return all;

@@ -46,11 +46,11 @@ typedef struct {
     ol_category_list *nonlazy_categories;
     ol_map by_subject; // by the address of the class or category
     ol_map category_imps;
-    // The others' lists are empty, and of their loads there are only examined classes'
-    // superclasses'.
+    // The other images' lists are empty, and their loads are left out, unless their class is a
+    // superclass of an examined one.
     const bool *is_examined;
-    ol_image_list
-        *missed; // unexamined images that turned out to have a load in the runtime's lists
+    // Unexamined images that turned out to have a load in the runtime's lists.
+    ol_image_list *missed;
 } ol_loads;
 
 // `is_examined` says by image index which images to read, and must last.

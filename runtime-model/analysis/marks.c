@@ -1,5 +1,7 @@
 #include "analysis/marks.h"
 
+#include "analysis/pulling.h"
+
 static bool is_scheduled(const ol_class *cls)
 {
     return cls->rw_flags & OL_RW_LOADED;
@@ -8,19 +10,14 @@ static bool is_scheduled(const ol_class *cls)
 // The classes that a subclass in another image may have got scheduled, ahead of their own image.
 static ol_map find_pulled(ol_model *model, const ol_loads *loads, size_t image_count)
 {
-    ol_map pulled = {0}, seen = {0};
-    for (size_t i = 0; i < image_count; i++)
-        OL_EACH (listed, loads->nonlazy_classes[i]) {
-            if (!is_scheduled(listed))
-                continue;
-            const ol_class *cls = listed;
-            while (cls && cls->image == listed->image &&
-                   ol_map_add(model->arena, &seen, cls->address))
-                cls = cls->superclass;
-            if (cls && cls->image != listed->image)
-                while (cls && ol_map_add(model->arena, &pulled, cls->address))
-                    cls = cls->superclass;
-        }
+    ol_map pulled = {0};
+    for (size_t i = 0; i < image_count; i++) {
+        ol_class_list scheduled = {0};
+        OL_EACH (listed, loads->nonlazy_classes[i])
+            if (is_scheduled(listed))
+                OL_PUSH(model->arena, scheduled, listed);
+        ol_add_pulled(model->arena, scheduled, &pulled);
+    }
     return pulled;
 }
 

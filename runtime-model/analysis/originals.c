@@ -46,9 +46,8 @@ static ol_method_parts parts_of(ol_arena *arena, const ol_definition *definition
 static const char *category_in_symbol(ol_model *model, const ol_definition *definition,
                                       ol_addr code)
 {
-    ol_location location = ol_locate(model, code, false);
     ol_method_parts parts;
-    if (location.start != code || !ol_parse_method_name(model->arena, location.symbol, &parts) ||
+    if (!ol_parse_method_name(model->arena, ol_symbol_starting_at(model, code), &parts) ||
         strcmp(parts.selector, definition->selector) != 0 ||
         parts.is_class_method != definition->is_class_method ||
         strcmp(parts.class_name, ol_class_label(model->arena, definition->cls)) != 0)

@@ -5,8 +5,7 @@ const char *const ol_phase_names[] = {"not-launched", "before-objc", "mapping", 
 
 ol_launch_stage ol_find_launch_stage(ol_model *model, ol_activations activations)
 {
-    const ol_activation *launch =
-        activations.count && activations.items[0].is_launch ? &activations.items[0] : NULL;
+    const ol_activation *launch = ol_launch_among(activations);
     if (!ol_runtime_started(model) || (launch && launch->activity == OL_IN_OBJC_INIT))
         return OL_LAUNCH_NOT_BEGUN;
     bool is_over =
@@ -20,9 +19,7 @@ void ol_find_phase(ol_model *model, ol_launch_stage stage, ol_schedule *schedule
     if (model->target->kind == OL_TARGET_FILES)
         schedule->phase = OL_PHASE_NOT_LAUNCHED;
     else if (stage == OL_LAUNCH_UNDER_WAY)
-        schedule->phase = activations.count && activations.items[0].is_launch
-                              ? OL_PHASE_INITIALIZERS
-                              : OL_PHASE_UNKNOWN;
+        schedule->phase = ol_launch_among(activations) ? OL_PHASE_INITIALIZERS : OL_PHASE_UNKNOWN;
     else
         schedule->phase = stage == OL_LAUNCH_OVER ? OL_PHASE_LAUNCHED : OL_PHASE_BEFORE_OBJC;
     for (size_t i = 0; i < activations.count; i++) {

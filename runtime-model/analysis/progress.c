@@ -310,8 +310,7 @@ ol_progress ol_find_progress(ol_model *model, ol_launch_stage stage, ol_activati
     state.reached_by_finished = new_flags(&state);
     state.result.step_of = ol_alloc(model->arena, state.images.count, sizeof *state.result.step_of);
 
-    const ol_activation *call =
-        activations.count && activations.items[0].is_launch ? &activations.items[0] : NULL;
+    const ol_activation *call = ol_launch_among(activations);
     state.next_activation = call != NULL;
     walk launch = {.progress =
                        stage == OL_LAUNCH_NOT_BEGUN ? OL_PROGRESS_PENDING : OL_PROGRESS_FINISHED};

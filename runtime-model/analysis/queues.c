@@ -4,13 +4,13 @@ enum { SEARCH_LIMIT = 1 << 20 };
 
 static ol_load *load_of_subject(ol_model *model, const ol_loads *loads, const uint8_t *pair)
 {
-    ol_addr subject = ol_strip(model->runtime, ol_u64(pair));
+    ol_addr subject = ol_pointer_in(model, pair);
     ol_load *load = ol_load_of(loads, subject);
     // A future class is on the heap, and a crossed-off category is 0, but the IMP is in the image.
-    ol_image *image = load ? NULL : ol_image_at(model, ol_strip(model->runtime, ol_u64(pair + 8)));
+    ol_addr imp = ol_pointer_in(model, pair + 8);
+    ol_image *image = load ? NULL : ol_image_at(model, imp);
     if (image && !loads->is_examined[image->index] && ol_nonlazy_count(image) &&
-        ol_range_holds(ol_image_section(image, "__text"),
-                       ol_strip(model->runtime, ol_u64(pair + 8))))
+        ol_range_holds(ol_image_section(image, "__text"), imp))
         OL_PUSH(model->arena, *loads->missed, image);
     return load;
 }
@@ -18,13 +18,13 @@ static ol_load *load_of_subject(ol_model *model, const ol_loads *loads, const ui
 static ol_load *load_in_pair(ol_model *model, const ol_loads *loads, const uint8_t *pair)
 {
     ol_load *load = pair ? load_of_subject(model, loads, pair) : NULL;
-    return load && load->imp == ol_strip(model->runtime, ol_u64(pair + 8)) ? load : NULL;
+    return load && load->imp == ol_pointer_in(model, pair + 8) ? load : NULL;
 }
 
 static bool is_crossed_off(ol_model *model, const ol_loads *loads, const uint8_t *pair)
 {
     return pair && !ol_u64(pair) &&
-           ol_map_get(&loads->category_imps, ol_strip(model->runtime, ol_u64(pair + 8)));
+           ol_map_get(&loads->category_imps, ol_pointer_in(model, pair + 8));
 }
 
 ol_run ol_read_run(ol_model *model, const ol_loads *loads, ol_addr address)

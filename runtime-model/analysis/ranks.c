@@ -1,5 +1,7 @@
 #include "analysis/ranks.h"
 
+#include "analysis/pulling.h"
+
 typedef struct {
     ol_model *model;
     const ol_loads *loads;
@@ -10,27 +12,14 @@ typedef struct {
     bool class_leads, category_leads;
 } ranking;
 
-static void mark_ancestors(ol_arena *arena, const ol_class *cls, ol_map *marked)
-{
-    while (cls && ol_map_add(arena, marked, cls->address))
-        cls = cls->superclass;
-}
-
 // Which image gets to schedule a superclass depends on their true order, which a dlopen() can hide.
 static void find_shared_ancestors(ranking *state, const ol_step *step)
 {
     ol_arena *arena = state->model->arena;
-    ol_map seen = {0};
-    OL_EACH (listed, state->loads->nonlazy_classes[step->image->index]) {
-        const ol_class *cls = listed;
-        while (cls && cls->image == step->image && ol_map_add(arena, &seen, cls->address))
-            cls = cls->superclass;
-        if (!cls || cls->image == step->image)
-            continue;
-        mark_ancestors(arena, cls, &state->has_outside_subclass);
-        if (step->is_approximate)
-            mark_ancestors(arena, cls, &state->has_approximate_subclass);
-    }
+    ol_class_list listed = state->loads->nonlazy_classes[step->image->index];
+    ol_add_pulled(arena, listed, &state->has_outside_subclass);
+    if (step->is_approximate)
+        ol_add_pulled(arena, listed, &state->has_approximate_subclass);
 }
 
 static void rank(ranking *state, const ol_step *step, ol_load *load)

@@ -157,7 +157,7 @@ static void put_in_load_images(planner *plan, ol_load *load, const ol_activation
 {
     ol_model *model = plan->model;
     uint64_t loading = 0;
-    ol_runtime_variable(model, "_ZZ17call_load_methodsE7loading", 1, &loading);
+    ol_runtime_variable(model, OL_LOADING_SYMBOL, 1, &loading);
     bool is_elsewhere = plan->schedule->drain && plan->schedule->drain != activation;
     bool at_entry =
         activation->callee->extent.pc == ol_frame_function(model, activation->callee).start;
@@ -205,7 +205,7 @@ static size_t find_first_unseen(planner *plan)
 {
     const ol_schedule *schedule = plan->schedule;
     uint64_t loading;
-    if (!ol_runtime_variable(plan->model, "_ZZ17call_load_methodsE7loading", 1, &loading))
+    if (!ol_runtime_variable(plan->model, OL_LOADING_SYMBOL, 1, &loading))
         loading = plan->stage == OL_LAUNCH_UNDER_WAY && !schedule->activations.count;
     OL_EACH (activation, schedule->activations)
         loading &= activation.activity != OL_IN_LOAD_IMAGES;

@@ -45,3 +45,8 @@ static inline bool ol_load_is_pending(const ol_load *load)
 {
     return load->state != OL_LOAD_DONE && load->state != OL_LOAD_SKIPPED;
 }
+
+static inline bool ol_load_is_to_come(const ol_load *load)
+{
+    return load->state == OL_LOAD_QUEUED || load->state == OL_LOAD_UPCOMING;
+}

@@ -117,7 +117,7 @@ ol_addresses ol_frame_slots(ol_model *model, const ol_frame *frame)
     const uint8_t *bytes =
         size <= SLOTS_LIMIT ? ol_read(model->reader, frame->extent.sp, size) : NULL;
     for (size_t at = 0; bytes && at + 8 <= size; at += 8)
-        OL_PUSH(model->arena, values, ol_strip(model->runtime, ol_u64(bytes + at)));
+        OL_PUSH(model->arena, values, ol_pointer_in(model, bytes + at));
     return values;
 }
 

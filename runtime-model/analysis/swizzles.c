@@ -21,14 +21,12 @@ static ol_addr code_of_block(ol_model *model, ol_addr trampoline)
 {
     static const uint64_t distances[] = {0x8000, 0xc000, 0x2000, 0x3000};
     for (size_t i = 0; i < OL_COUNT(distances); i++) {
-        uint64_t block;
-        ol_read_u64(model->reader, trampoline - distances[i], &block);
-        const uint8_t *bytes = ol_read(model->reader, ol_strip(model->runtime, block), BLOCK_SIZE);
+        ol_addr block = ol_read_pointer(model, trampoline - distances[i]);
+        const uint8_t *bytes = ol_read(model->reader, block, BLOCK_SIZE);
         const char *isa =
-            bytes ? ol_locate(model, ol_strip(model->runtime, ol_u64(bytes)) & ~7ULL, false).symbol
-                  : NULL;
+            bytes ? ol_locate(model, ol_pointer_in(model, bytes) & ~7ULL, false).symbol : NULL;
         if (isa && strstr(isa, "Block"))
-            return ol_strip(model->runtime, ol_u64(bytes + BLOCK_INVOKE));
+            return ol_pointer_in(model, bytes + BLOCK_INVOKE);
     }
     return 0;
 }
@@ -91,8 +89,7 @@ ol_chain_link ol_identify_imp(ol_model *model, ol_addr imp, const ol_class *near
     ol_addr block = ol_image_at(model, imp) ? 0 : code_of_block(model, imp);
     ol_chain_link link = {
         .imp = imp, .code = block ? block : imp, .kind = block ? OL_IMP_BLOCK : OL_IMP_UNKNOWN};
-    ol_location location = ol_locate(model, link.code, false);
-    link.symbol = location.start == link.code ? location.symbol : NULL;
+    link.symbol = ol_symbol_starting_at(model, link.code);
     link.image = ol_image_at(model, link.code);
     if (block || !link.image)
         return link;

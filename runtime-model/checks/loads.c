@@ -87,9 +87,9 @@ static void check_load(ol_findings *findings, const ol_schedule *schedule, const
                          OL_NAMES(image, load->cls->image ? load->cls->image->name : NULL)});
     if (load->is_deferred)
         ol_add_load_deferred(findings, load->name, image, NULL, schedule->drain->image->name);
-    bool is_to_come = load->state == OL_LOAD_QUEUED || load->state == OL_LOAD_UPCOMING;
-    ol_class_state state =
-        !load->category && is_to_come ? ol_state_of_class(model, load->cls) : OL_CLASS_UNREALIZED;
+    ol_class_state state = !load->category && ol_load_is_to_come(load)
+                               ? ol_state_of_class(model, load->cls)
+                               : OL_CLASS_UNREALIZED;
     if (state == OL_CLASS_INITIALIZING || state == OL_CLASS_INITIALIZED)
         ol_add_used_before_load(findings, ol_class_label(arena, load->cls), image, NULL, NULL);
 }

@@ -9,11 +9,17 @@ typedef struct ol_mapping {
     ol_image *image;
 } mapping;
 
+bool ol_is_system_location(const char *path)
+{
+    // A Mac's own files are also reached through the data volume's mount point.
+    return ol_starts_with(path, "/usr/lib/") ||
+           (ol_starts_with(path, "/System/") && !ol_starts_with(path, "/System/Volumes/Data/"));
+}
+
 static bool is_system_path(const char *path)
 {
     const char *root = strstr(path, "/RuntimeRoot/"); // a simulator's
-    path = root ? root + strlen("/RuntimeRoot") : path;
-    return ol_starts_with(path, "/usr/lib/") || ol_starts_with(path, "/System/");
+    return ol_is_system_location(root ? root + strlen("/RuntimeRoot") : path);
 }
 
 static ol_image *new_image(ol_model *model, const char *path, ol_addr header, size_t module)
@@ -37,7 +43,7 @@ static bool parse_from_file(ol_model *model, ol_image *image, const ol_module *m
     uint8_t *bytes = ol_alloc(model->arena, size, 1);
     if (!size || target->operations->read_constant(target, image->module, 0, bytes, size) != size ||
         ol_macho_parse(model->arena, bytes, &image->macho) ||
-        memcmp(image->macho.uuid, module->uuid, sizeof module->uuid) != 0) {
+        !ol_is_same_build(image->macho.uuid, module->uuid)) {
         image->macho = (ol_macho){0};
         return false;
     }
@@ -85,12 +91,11 @@ static ol_image_list parse_headers(ol_model *model, ol_image_list images)
 // module, and lists it again where it really is.
 static bool is_listed_again(ol_target *target, const ol_module *first)
 {
-    static const uint8_t NO_UUID[sizeof first->uuid];
-    if (target->kind != OL_TARGET_CORE || memcmp(first->uuid, NO_UUID, sizeof NO_UUID) == 0)
+    if (target->kind != OL_TARGET_CORE)
         return false;
     ol_module other;
     for (size_t i = 1; target->operations->module(target, i, &other); i++)
-        if (other.header && memcmp(other.uuid, first->uuid, sizeof other.uuid) == 0)
+        if (other.header && ol_is_same_build(other.uuid, first->uuid))
             return true;
     return false;
 }
@@ -166,6 +171,20 @@ static void order_as_dyld(ol_model *model, ol_images *images)
     images->all = parse_headers(model, ordered);
 }
 
+static void add_mappings(ol_model *model, ol_images *images, ol_image *image)
+{
+    OL_EACH (segment, image->macho.segments) {
+        ol_range range = {segment.range.start + image->slide, segment.range.size};
+        // The shared cache's selectors and class names.
+        if (strcmp(segment.name, "__OBJC_RO") == 0)
+            ol_reader_add_unchanging(model->reader, image->macho.uuid, range);
+        // In the shared cache, all images name one __LINKEDIT.
+        if (range.size && strcmp(segment.name, "__PAGEZERO") != 0 &&
+            strcmp(segment.name, "__LINKEDIT") != 0)
+            OL_PUSH(model->arena, images->mappings, {range, image});
+    }
+}
+
 static void index_images(ol_model *model, ol_images *images)
 {
     for (size_t i = 0; i < images->all.count; i++) {
@@ -178,18 +197,7 @@ static void index_images(ol_model *model, ol_images *images)
         if (install_name && !image->is_loader &&
             strcmp(ol_base_name(install_name), "libobjc.A.dylib") == 0)
             images->libobjc = image;
-        OL_EACH (segment, image->macho.segments)
-            if (strcmp(segment.name, "__OBJC_RO") ==
-                0) // the shared cache's selectors and class names
-                ol_reader_add_unchanging(
-                    model->reader, image->macho.uuid,
-                    (ol_range){segment.range.start + image->slide, segment.range.size});
-        // In the shared cache, all images name one __LINKEDIT.
-        OL_EACH (segment, image->macho.segments)
-            if (segment.range.size && strcmp(segment.name, "__PAGEZERO") != 0 &&
-                strcmp(segment.name, "__LINKEDIT") != 0)
-                OL_PUSH(model->arena, images->mappings,
-                        {{segment.range.start + image->slide, segment.range.size}, image});
+        add_mappings(model, images, image);
     }
     OL_SORT(images->mappings, ol_compare_u64);
 }

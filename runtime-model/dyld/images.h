@@ -27,8 +27,8 @@ struct ol_image {
 typedef struct ol_images {
     ol_image_list all;
     ol_image_list launch_roots; // the inserted libraries, then the executable
-    ol_image_list
-        opened; // what each dlopen() that mapped anything was given, and delay-init images
+    // What each dlopen() that mapped anything was given, and delay-init images.
+    ol_image_list opened;
     ol_image *executable; // for files, whichever image was asked about; NULL if it is unreadable
     ol_image *libobjc;    // NULL if it is not mapped
     bool listed_by_dyld;  // false before dyld has made its list, and while it changes it
@@ -36,6 +36,9 @@ typedef struct ol_images {
 } ol_images;
 
 ol_images *ol_images_of(ol_model *model);
+
+// Under /usr/lib or /System.
+bool ol_is_system_location(const char *path);
 
 // NULL if no image's segments hold the address.
 ol_image *ol_image_at(ol_model *model, ol_addr address);

@@ -2,7 +2,6 @@
 
 #define MH_MAGIC 0xfeedfaceU
 #define MH_MAGIC_64 0xfeedfacfU
-#define MH_DYLIB_IN_CACHE 0x80000000U
 #define LC_REQUIRED 0x80000000U
 #define DYLIB_USE_MARKER 0x1a741800U
 
@@ -229,7 +228,7 @@ bool ol_macho_is_arm64e(const ol_macho *macho)
 bool ol_macho_is_in_cache(const ol_macho *macho)
 {
     const ol_segment *segments = macho->segments.items;
-    return macho->flags & MH_DYLIB_IN_CACHE ||
+    return macho->flags & OL_MH_DYLIB_IN_CACHE ||
            (macho->file_type == OL_MH_DYLIB && macho->base && macho->segments.count > 1 &&
             segments[1].range.start != segments[0].range.start + segments[0].range.size);
 }

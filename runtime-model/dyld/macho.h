@@ -9,6 +9,8 @@ enum { OL_CPU_X86_64 = 0x01000007, OL_CPU_ARM64 = 0x0100000c };
 enum { OL_MH_EXECUTE = 2, OL_MH_DYLIB = 6, OL_MH_DYLINKER = 7, OL_MH_BUNDLE = 8 };
 enum { OL_S_MOD_INIT_FUNC_POINTERS = 0x9, OL_S_INIT_FUNC_OFFSETS = 0x16 };
 
+#define OL_MH_DYLIB_IN_CACHE 0x80000000U
+
 typedef struct {
     char name[17];
     ol_range range;
@@ -49,6 +51,12 @@ bool ol_macho_is_32_bit(const uint8_t header[OL_MACHO_HEADER_SIZE]);
 
 // `bytes` holds ol_macho_size() bytes and must outlive `out`. Returns NULL, or what is wrong.
 const char *ol_macho_parse(ol_arena *arena, const uint8_t *bytes, ol_macho *out);
+
+// Without a UUID, that cannot be told.
+static inline bool ol_is_same_build(const uint8_t uuid[16], const uint8_t other[16])
+{
+    return ol_u64(uuid) | ol_u64(uuid + 8) && memcmp(uuid, other, 16) == 0;
+}
 
 // By name alone: linkers move sections between __DATA, __DATA_CONST and __DATA_DIRTY.
 const ol_section *ol_macho_section(const ol_macho *macho, const char *name);

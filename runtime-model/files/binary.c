@@ -2,7 +2,6 @@
 
 #include "files/disk.h"
 
-#define MH_DYLIB_IN_CACHE 0x80000000U
 #define EXTENT_LIMIT (1ULL << 36) // as far as a chained pointer reaches
 
 enum { MH_OBJECT = 1, MH_CORE = 4, MH_DYLIB_STUB = 9, MH_DSYM = 10 };
@@ -29,7 +28,7 @@ static const char *check_kind(const ol_macho *macho)
     }
     if (macho->encrypted)
         return "is encrypted, as App Store downloads are; give a build of your own";
-    if (macho->flags & MH_DYLIB_IN_CACHE)
+    if (macho->flags & OL_MH_DYLIB_IN_CACHE)
         return "was taken out of a dyld shared cache, and its pointers lead into that cache";
     return NULL;
 }

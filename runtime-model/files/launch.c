@@ -1,5 +1,6 @@
 #include "files/launch.h"
 
+#include "dyld/images.h"
 #include "files/disk.h"
 #include "files/search.h"
 
@@ -97,6 +98,7 @@ static ol_file_link follow_link(mapper *state, const ol_file *from, ol_dependenc
                         : NULL;
     if (file)
         return (ol_file_link){file, false};
+    // What the host has there is not what the app will run against.
     if (ol_is_system_location(name))
         return link_to_system(state, name);
     ol_strings paths = {0};

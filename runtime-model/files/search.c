@@ -5,13 +5,6 @@
 
 enum { PATH_LIMIT = 1024 };
 
-bool ol_is_system_location(const char *path)
-{
-    // A Mac's own files are also reached through the data volume's mount point.
-    return ol_starts_with(path, "/usr/lib/") ||
-           (ol_starts_with(path, "/System/") && !ol_starts_with(path, "/System/Volumes/Data/"));
-}
-
 // What follows `variable` if it is the path's first component, else NULL.
 static const char *after(const char *path, const char *variable)
 {

@@ -12,13 +12,11 @@ static ol_binary *open_file(ol_model *model, const ol_image *image)
 {
     if (model->target->kind == OL_TARGET_FILES)
         return ol_binary_of(model, image);
-    static const uint8_t no_uuid[sizeof image->macho.uuid];
     ol_binary *file = OL_NEW(model->arena, ol_binary);
     bool is_same =
         !ol_macho_is_in_cache(&image->macho) &&
-        memcmp(image->macho.uuid, no_uuid, sizeof no_uuid) != 0 &&
         !ol_open_binary(model->arena, image->path, ol_architecture_like(&image->macho), file) &&
-        memcmp(file->macho.uuid, image->macho.uuid, sizeof image->macho.uuid) == 0;
+        ol_is_same_build(file->macho.uuid, image->macho.uuid);
     return is_same ? file : NULL;
 }
 

@@ -74,7 +74,7 @@ ol_assumptions ol_test_assumptions(ol_model *model)
     };
     ol_arena *arena = model->arena;
     ol_assumptions all = {0};
-    const ol_class *root = ol_class_at(model, ol_runtime_symbol(model, "OBJC_CLASS_$_NSObject"));
+    const ol_class *root = ol_class_at(model, ol_runtime_symbol(model, OL_ROOT_CLASS_SYMBOL));
     OL_PUSH(arena, all, test_ro_or_ext(model, root));
     OL_PUSH(arena, all, test_links(model, root));
     OL_PUSH(arena, all,

@@ -7,10 +7,8 @@
 static const char *class_name_from_symbol(ol_model *model, const ol_category *category)
 {
     static const char prefix[] = "OBJC_$_CATEGORY_";
-    ol_location location = ol_locate(model, category->address, false);
-    const char *start = location.symbol && location.start == category->address
-                            ? strstr(location.symbol, prefix)
-                            : NULL;
+    const char *symbol = ol_symbol_starting_at(model, category->address);
+    const char *start = symbol ? strstr(symbol, prefix) : NULL;
     const char *end = start ? strstr(start + strlen(prefix), "_$_") : NULL;
     return end ? ol_copy_text(model->arena, start + strlen(prefix),
                               (size_t)(end - start) - strlen(prefix))

@@ -91,7 +91,7 @@ static void read_object(ol_model *model, ol_class *cls, ol_class_list *fresh)
          !(swift_flags & OL_SWIFT_IS_LEGACY));
     cls->ro = ol_strip(runtime, bits) & ~7ULL;
     ol_addr metaclass = ol_strip(runtime, isa) & ~7ULL;
-    cls->superclass_pointer = ol_strip(runtime, ol_u64(bytes + OL_CLASS_SUPERCLASS));
+    cls->superclass_pointer = ol_pointer_in(model, bytes + OL_CLASS_SUPERCLASS);
     if (!cls->is_metaclass) {
         cls->metaclass = metaclass ? add_fresh(model, metaclass, true, fresh) : NULL;
         cls->superclass = meet(model, cls->superclass_pointer, fresh);
@@ -155,10 +155,8 @@ static void read_rw(ol_model *model, ol_class *cls)
 
 static void follow_ext(ol_model *model, ol_class *cls)
 {
-    if (cls->rw_ext) {
-        ol_read_u64(model->reader, cls->rw_ext + model->runtime->generation->rw_ext.ro, &cls->ro);
-        cls->ro = ol_strip(model->runtime, cls->ro);
-    }
+    if (cls->rw_ext)
+        cls->ro = ol_read_pointer(model, cls->rw_ext + model->runtime->generation->rw_ext.ro);
     if (!cls->is_metaclass && !cls->has_ro_from_file && !(cls->rw && take_ro_from_file(model, cls)))
         ol_want(model->reader, cls->ro, OL_RO_SIZE);
 }
@@ -174,7 +172,7 @@ static void read_ro(ol_model *model, ol_class *cls)
             return;
         }
         cls->ro_flags = ol_u32(bytes + OL_RO_FLAGS);
-        cls->name_pointer = ol_strip(model->runtime, ol_u64(bytes + OL_RO_NAME));
+        cls->name_pointer = ol_pointer_in(model, bytes + OL_RO_NAME);
     }
     ol_want_string(model->reader, cls->name_pointer);
 }
@@ -214,7 +212,7 @@ static void find_replacement(ol_model *model, ol_class *cls, ol_class_list *fres
     cls->is_disabled = value && !ol_u64(value);
     if (!value && !cls->rw && cls->image)
         value = ol_map_get(&classes->made_by_name, cls->name_pointer);
-    ol_addr address = value ? ol_strip(model->runtime, ol_u64(value)) : 0;
+    ol_addr address = value ? ol_pointer_in(model, value) : 0;
     if (address && address != cls->address)
         cls->replacement = meet(model, address, fresh);
 }

@@ -76,28 +76,18 @@ ol_class_list ol_classes_of_images(ol_model *model, ol_image_list images)
     return all;
 }
 
-// Whether the runtime's tables or links name a class here, as opposed to a metaclass.
-static bool holds_plain_class(ol_model *model, ol_addr address)
-{
-    ol_addr data = ol_class_field(model, address, OL_CLASS_BITS);
-    uint32_t flags;
-    return data && ol_read_u32(model->reader, data, &flags) && !(flags & OL_RO_META);
-}
-
 // Reads the classes among `candidates` and appends those that no image lists.
 static void add_unlisted(ol_model *model, ol_addresses candidates, ol_map *seen,
                          ol_class_list *found)
 {
     OL_EACH (address, candidates)
         ol_want(model->reader, address, OL_CLASS_SIZE);
-    OL_EACH (address, candidates) {
-        uint64_t bits;
-        if (ol_read_u64(model->reader, address + OL_CLASS_BITS, &bits))
-            ol_want(model->reader, ol_strip(model->runtime, bits) & ~7ULL, sizeof(uint32_t));
-    }
+    OL_EACH (address, candidates)
+        ol_want(model->reader, ol_class_field(model, address, OL_CLASS_BITS), sizeof(uint32_t));
     ol_addresses classes = {0};
     OL_EACH (address, candidates)
-        if (ol_map_add(model->arena, seen, address) && holds_plain_class(model, address))
+        if (ol_map_add(model->arena, seen, address) &&
+            ol_claimed_role(model, address) == OL_ROLE_CLASS)
             OL_PUSH(model->arena, classes, address);
     ol_read_classes(model, classes);
     OL_EACH (address, classes) {

@@ -20,7 +20,7 @@ static const struct ol_isa_fields {
 ol_isa_format ol_read_isa_format(ol_model *model)
 {
     const ol_runtime *runtime = ol_runtime_of(model);
-    unsigned long release = strtoul(runtime->generation->releases, NULL, 10);
+    unsigned release = runtime->generation->first_release;
     ol_isa_format format = {.counts_from_zero = release >= FIRST_TO_COUNT_FROM_ZERO};
     if (!ol_runtime_variable(model, "objc_debug_isa_magic_mask", 8, &format.magic_mask) ||
         !ol_runtime_variable(model, "objc_debug_isa_magic_value", 8, &format.magic_value) ||

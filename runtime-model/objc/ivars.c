@@ -11,7 +11,7 @@ static ol_addr list_of(ol_model *model, const ol_class *cls)
 
 static ol_addr pointer_in(ol_model *model, ol_entries entries, size_t index, size_t field)
 {
-    return ol_strip(model->runtime, ol_u64(entries.bytes + index * entries.entry_size + field));
+    return ol_pointer_in(model, entries.bytes + index * entries.entry_size + field);
 }
 
 static void want_fields(ol_model *model, ol_entries entries)

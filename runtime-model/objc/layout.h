@@ -44,6 +44,11 @@ enum {
 #define OL_RW_CONSTRUCTED (1U << 25)
 #define OL_RW_LOADED (1U << 23) // scheduled for +load, which may not have run
 
+#define OL_ROOT_CLASS_SYMBOL "OBJC_CLASS_$_NSObject"
+// Local symbols of bools: +load methods are being called; the launch's categories have been read.
+#define OL_LOADING_SYMBOL "_ZZ17call_load_methodsE7loading"
+#define OL_FIRST_PASS_SYMBOL "_ZL26didInitialAttachCategories"
+
 typedef struct {
     uint8_t ro_or_ext, first_subclass, next_sibling;
 } ol_rw_layout;
@@ -53,6 +58,7 @@ typedef struct {
 } ol_rw_ext_layout;
 
 typedef struct {
+    unsigned first_release;
     const char *releases;     // of objc4, as far as its source is published
     const char *first_export; // a symbol that no earlier generation exports
     ol_rw_layout rw;

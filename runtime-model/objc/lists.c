@@ -77,7 +77,7 @@ static bool add_array(ol_model *model, ol_addr array, ol_addresses *out)
         return false;
     const uint8_t *pointers = ol_read(model->reader, array + 8, count * sizeof(uint64_t));
     for (size_t i = 0; pointers && i < count; i++)
-        OL_PUSH(model->arena, *out, ol_strip(model->runtime, ol_u64(pointers + i * 8)));
+        OL_PUSH(model->arena, *out, ol_pointer_in(model, pointers + i * 8));
     return pointers;
 }
 

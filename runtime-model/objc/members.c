@@ -10,14 +10,13 @@ bool ol_read_properties(ol_model *model, ol_addr list, ol_property_list *out)
     bool is_whole = ol_read_entries(model, list, PROPERTY_SIZE, &entries);
     size_t end = (size_t)entries.count * entries.entry_size;
     for (size_t at = 0; at < end; at += entries.entry_size) {
-        ol_want_string(model->reader, ol_strip(model->runtime, ol_u64(entries.bytes + at)));
-        ol_want_string(model->reader, ol_strip(model->runtime, ol_u64(entries.bytes + at + 8)));
+        ol_want_string(model->reader, ol_pointer_in(model, entries.bytes + at));
+        ol_want_string(model->reader, ol_pointer_in(model, entries.bytes + at + 8));
     }
     for (size_t at = 0; at < end; at += entries.entry_size) {
         ol_property property = {
-            ol_read_string(model->reader, ol_strip(model->runtime, ol_u64(entries.bytes + at))),
-            ol_read_string(model->reader,
-                           ol_strip(model->runtime, ol_u64(entries.bytes + at + 8)))};
+            ol_read_string(model->reader, ol_pointer_in(model, entries.bytes + at)),
+            ol_read_string(model->reader, ol_pointer_in(model, entries.bytes + at + 8))};
         if (property.name)
             OL_PUSH(model->arena, *out, property);
         is_whole &= property.name && property.attributes;
@@ -33,10 +32,9 @@ bool ol_read_protocol_names(ol_model *model, ol_addr list, ol_strings *out)
     const uint8_t *pointers = ol_read(model->reader, list + 8, count * 8);
     bool is_whole = pointers || !count;
     for (size_t i = 0; pointers && i < count; i++)
-        ol_want(model->reader, ol_strip(model->runtime, ol_u64(pointers + i * 8)) + PROTOCOL_NAME,
-                8);
+        ol_want(model->reader, ol_pointer_in(model, pointers + i * 8) + PROTOCOL_NAME, 8);
     for (size_t i = 0; pointers && i < count; i++) {
-        ol_addr protocol = ol_strip(model->runtime, ol_u64(pointers + i * 8));
+        ol_addr protocol = ol_pointer_in(model, pointers + i * 8);
         const char *text =
             ol_read_string(model->reader, ol_read_pointer(model, protocol + PROTOCOL_NAME));
         if (text)

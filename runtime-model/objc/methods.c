@@ -8,10 +8,10 @@
 
 enum { RELATIVE_SIZE = 12, POINTER_SIZE = 24 };
 
-static ol_method decode_pointers(const ol_runtime *runtime, ol_addr entry, const uint8_t *bytes)
+static ol_method decode_pointers(const ol_model *model, ol_addr entry, const uint8_t *bytes)
 {
-    return (ol_method){entry, ol_strip(runtime, ol_u64(bytes)),
-                       ol_strip(runtime, ol_u64(bytes + 8)), ol_strip(runtime, ol_u64(bytes + 16))};
+    return (ol_method){entry, ol_pointer_in(model, bytes), ol_pointer_in(model, bytes + 8),
+                       ol_pointer_in(model, bytes + 16)};
 }
 
 // Outside the shared cache this leaves in `selector` the address of a reference to it.
@@ -47,7 +47,7 @@ static void decode_list(ol_model *model, ol_method_list *list)
         ol_method method =
             list->is_relative
                 ? decode_relative(entries.first + at, entries.bytes + at, entries.flags, base)
-                : decode_pointers(model->runtime, entries.first + at, entries.bytes + at);
+                : decode_pointers(model, entries.first + at, entries.bytes + at);
         if (list->is_relative && !list->is_uniqued)
             ol_want(model->reader, method.selector, sizeof(uint64_t));
         list->methods.items[list->methods.count++] = method;
@@ -58,8 +58,7 @@ static void follow_selector_references(ol_model *model, ol_method_list *list)
 {
     for (size_t i = 0; i < list->methods.count; i++) {
         ol_addr *selector = &list->methods.items[i].selector;
-        ol_read_u64(model->reader, *selector, selector);
-        *selector = ol_strip(model->runtime, *selector);
+        *selector = ol_read_pointer(model, *selector);
     }
 }
 
@@ -142,5 +141,5 @@ ol_addr ol_present_imp(ol_model *model, const ol_method_list *list, const ol_met
 {
     const uint8_t *imp =
         list->is_relative ? ol_map_get(&swizzles_of(model)->imps, method->entry + 1) : NULL;
-    return imp ? ol_strip(model->runtime, ol_u64(imp)) : method->imp;
+    return imp ? ol_pointer_in(model, imp) : method->imp;
 }

@@ -72,7 +72,7 @@ static bool turns_on(const ol_runtime *runtime, const char *setting)
                                          "=fault",
                                          "=stochastic-fault",
                                          "=stochasticFault"};
-    if (strtoul(runtime->generation->releases, NULL, 10) < FIRST_WITH_MANY_VALUES)
+    if (runtime->generation->first_release < FIRST_WITH_MANY_VALUES)
         return strcmp(setting, "=YES") == 0;
     for (size_t i = 0; i < OL_COUNT(values); i++)
         if (strcasecmp(setting, values[i]) == 0)

@@ -1,6 +1,5 @@
 #include "objc/runtime.h"
 
-#define USER_ADDRESS_MASK 0x00007fffffffffffU
 #define BASE_SELECTOR "\xf0\x9f\xa4\xaf"
 
 enum { RW_SEARCH_SIZE = 96, SECTION_ENTRY_LIMIT = 1 << 22 };
@@ -37,7 +36,7 @@ static const char *describe_version(ol_arena *arena, const ol_runtime *runtime)
 
 static uint64_t find_address_mask(ol_model *model, const ol_image *libobjc)
 {
-    uint64_t mask = USER_ADDRESS_MASK, exported;
+    uint64_t mask = OL_USER_ADDRESS_MASK, exported;
     if (read_variable(model, libobjc, "objc_debug_class_rw_data_mask", 8, &exported) &&
         exported >> 32)
         mask &= exported | 7;
@@ -64,7 +63,7 @@ static bool leads_to_ro(ol_model *model, const ol_runtime *runtime, ol_addr fiel
 static uint8_t find_ro_or_ext(ol_model *model, const ol_runtime *runtime)
 {
     uint8_t expected = runtime->generation->rw.ro_or_ext;
-    ol_addr root = ol_image_symbol(model, runtime->image, "OBJC_CLASS_$_NSObject");
+    ol_addr root = ol_image_symbol(model, runtime->image, OL_ROOT_CLASS_SYMBOL);
     uint64_t bits = 0;
     uint32_t flags;
     if (root)
@@ -88,7 +87,7 @@ ol_runtime *ol_runtime_of(ol_model *model)
         return model->runtime;
     ol_runtime *runtime = OL_NEW(model->arena, ol_runtime);
     *runtime = (ol_runtime){.generation = ol_generations,
-                            .address_mask = USER_ADDRESS_MASK,
+                            .address_mask = OL_USER_ADDRESS_MASK,
                             .ro_or_ext = ol_generations->rw.ro_or_ext};
     if (model->target->kind != OL_TARGET_FILES) {
         runtime->image = ol_images_of(model)->libobjc;
@@ -122,6 +121,15 @@ uint32_t ol_data_flags(ol_model *model, ol_addr cls)
     return flags;
 }
 
+// An ro and an rw keep the metaclass flag in the same place.
+ol_role ol_claimed_role(ol_model *model, ol_addr cls)
+{
+    uint32_t flags;
+    if (!ol_read_u32(model->reader, ol_class_field(model, cls, OL_CLASS_BITS), &flags))
+        return OL_ROLE_NONE;
+    return flags & OL_RO_META ? OL_ROLE_METACLASS : OL_ROLE_CLASS;
+}
+
 ol_addr ol_runtime_symbol(ol_model *model, const char *name)
 {
     return ol_image_symbol(model, ol_runtime_of(model)->image, name);
@@ -148,7 +156,7 @@ void ol_want_section(ol_model *model, const ol_image *image, const char *section
 
 ol_addresses ol_section_pointers(ol_model *model, const ol_image *image, const char *section)
 {
-    const ol_runtime *runtime = ol_runtime_of(model);
+    ol_runtime_of(model);
     ol_addresses pointers = {0};
     ol_range range = ol_image_section(image, section);
     if (range.size < 8)
@@ -171,7 +179,7 @@ ol_addresses ol_section_pointers(ol_model *model, const ol_image *image, const c
     }
     OL_RESERVE(model->arena, pointers, range.size / 8);
     for (; pointers.count < range.size / 8; pointers.count++)
-        pointers.items[pointers.count] = ol_strip(runtime, ol_u64(bytes + pointers.count * 8));
+        pointers.items[pointers.count] = ol_pointer_in(model, bytes + pointers.count * 8);
     return pointers;
 }
 

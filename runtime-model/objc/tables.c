@@ -39,7 +39,7 @@ static bool read_shape(ol_model *model, const table_type *type, ol_addr variable
     const uint8_t *bytes = ol_read(model->reader, ol_strip(runtime, address), TABLE_SIZE);
     if (!bytes)
         return false;
-    out->buckets = ol_strip(runtime, ol_u64(bytes + (type->is_dense ? 0 : 16)));
+    out->buckets = ol_pointer_in(model, bytes + (type->is_dense ? 0 : 16));
     out->entry_count = ol_u32(bytes + 8);
     out->bucket_count = type->is_dense ? ol_u32(bytes + 16) : ol_u32(bytes + 12) + 1ULL;
     return out->entry_count <= out->bucket_count && out->bucket_count <= BUCKET_LIMIT &&

@@ -72,8 +72,7 @@ bool ol_decode_tagged(ol_model *model, const ol_tagging *tagging, uint64_t point
     out->payload = plain << format->payload_lshift >> format->payload_rshift;
     out->payload_bits = 64 - (unsigned)format->payload_rshift;
     // objc_msgSend indexes the tables without undoing the obfuscation.
-    ol_read_u64(model->reader, format->classes + slot_of(format, pointer) * sizeof(uint64_t),
-                &out->cls);
-    out->cls = ol_strip(model->runtime, out->cls);
+    out->cls =
+        ol_read_pointer(model, format->classes + slot_of(format, pointer) * sizeof(uint64_t));
     return true;
 }

@@ -1,30 +1,19 @@
 #include "types/identity.h"
 
-typedef enum { NEITHER, CLASS, METACLASS } role;
-
 ol_addr ol_without_signature(ol_model *model, uint64_t pointer)
 {
     const ol_runtime *runtime = ol_runtime_of(model);
     return ol_macho_is_arm64e(&runtime->image->macho) ? ol_strip(runtime, pointer) : pointer;
 }
 
-// An ro and an rw keep the metaclass flag in the same place.
-static role claimed_role(ol_model *model, ol_addr cls)
-{
-    uint32_t flags;
-    if (!ol_read_u32(model->reader, ol_class_field(model, cls, OL_CLASS_BITS), &flags))
-        return NEITHER;
-    return flags & OL_RO_META ? METACLASS : CLASS;
-}
-
 // Reading a class reports its faults, so first see that it is one: within two steps, the isa of
 // any class or metaclass leads to a root metaclass, which is its own.
-static role role_of(ol_model *model, ol_addr cls)
+static ol_role role_of(ol_model *model, ol_addr cls)
 {
     ol_addr root = ol_class_field(model, ol_class_field(model, cls, OL_CLASS_ISA), OL_CLASS_ISA);
-    bool has_root =
-        ol_class_field(model, root, OL_CLASS_ISA) == root && claimed_role(model, root) == METACLASS;
-    return has_root ? claimed_role(model, cls) : NEITHER;
+    bool has_root = ol_class_field(model, root, OL_CLASS_ISA) == root &&
+                    ol_claimed_role(model, root) == OL_ROLE_METACLASS;
+    return has_root ? ol_claimed_role(model, cls) : OL_ROLE_NONE;
 }
 
 static ol_addr class_pointer(const ol_identity *identity)
@@ -60,13 +49,16 @@ static ol_identity_kind judge_class(ol_model *model, const ol_identity *identity
 {
     if (identity->kind != OL_IS_TAGGED && identity->kind != OL_IS_INSTANCE)
         return identity->kind;
-    role of_class = role_of(model, class_pointer(identity));
-    if (of_class == CLASS)
+    ol_role of_class = role_of(model, class_pointer(identity));
+    if (of_class == OL_ROLE_CLASS)
         return identity->kind;
     if (identity->kind == OL_IS_TAGGED)
         return OL_IS_UNREGISTERED_TAG;
-    role own = of_class == METACLASS ? claimed_role(model, identity->address) : NEITHER;
-    return own == CLASS ? OL_IS_CLASS : own == METACLASS ? OL_IS_METACLASS : OL_IS_NO_OBJECT;
+    ol_role own =
+        of_class == OL_ROLE_METACLASS ? ol_claimed_role(model, identity->address) : OL_ROLE_NONE;
+    return own == OL_ROLE_CLASS       ? OL_IS_CLASS
+           : own == OL_ROLE_METACLASS ? OL_IS_METACLASS
+                                      : OL_IS_NO_OBJECT;
 }
 
 ol_identity *ol_identify(ol_model *model, ol_addresses pointers)

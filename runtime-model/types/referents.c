@@ -18,12 +18,6 @@ static const char *text_at(ol_model *model, ol_addr address)
     return ol_format(model->arena, "%.*s...", OL_REFERENT_TEXT_LIMIT, text);
 }
 
-static const char *function_at(ol_model *model, ol_addr address)
-{
-    ol_location location = ol_locate(model, address, false);
-    return location.start == address ? location.symbol : NULL;
-}
-
 static const char *object_label(ol_arena *arena, const ol_datum *pointer, ol_identity identity)
 {
     if (!identity.cls || identity.cls->fault)
@@ -57,5 +51,5 @@ void ol_find_referents(ol_model *model, ol_data pointers)
         else if (is_text(pointer))
             pointer->referent = text_at(model, pointer->low);
         else if (pointer->type->element->kind == OL_TYPE_FUNCTION)
-            pointer->referent = function_at(model, pointer->low);
+            pointer->referent = ol_symbol_starting_at(model, pointer->low);
 }
