@@ -1,9 +1,9 @@
 #include "operands.h"
 
-#include "filter.h"
 #include "objc/class_search.h"
 #include "objc/class_table.h"
 #include "objc/method_name.h"
+#include "patterns.h"
 #include "suggest.h"
 
 typedef struct {
@@ -19,7 +19,7 @@ static qualified split(ol_arena *arena, const char *operand)
 
 static bool is_in(ol_model *model, const ol_image *image, const char *pattern)
 {
-    return !pattern || (image && ol_image_is_named(model, image, pattern));
+    return !pattern || (image && ol_image_is_named(model->arena, image, pattern));
 }
 
 static _Noreturn void fail_to_choose(ol_arena *arena, qualified wanted, size_t fitting,

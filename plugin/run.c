@@ -1,6 +1,5 @@
-// Takes a command from its words to its output, and a breakpoint to its hook.
+// Takes a command from its words to its output.
 #include "base/clock.h"
-#include "drive/hit.h"
 #include "help.h"
 #include "options.h"
 #include "output/file.h"
@@ -148,38 +147,4 @@ ol_status ol_run_command(const ol_command *command, const char *const *words, ol
 void ol_print_command_details(const ol_command *command, ol_host *host)
 {
     run(describe, command, NULL, host);
-}
-
-typedef struct {
-    ol_request request;
-    ol_hook *hook;
-    size_t thread;
-    bool stops;
-    const char *error;
-} hook_job;
-
-static void call_hook(void *context)
-{
-    hook_job *work = context;
-    ol_hit hit = ol_read_hit(&work->request, work->thread);
-    work->stops = work->hook->stops(&hit, work->hook->owner);
-}
-
-static void report_failed_hook(void *context)
-{
-    hook_job *work = context;
-    ol_say(&work->request, OL_SAY_STOP, "stopped, since this breakpoint cannot be handled: %s",
-           work->error);
-}
-
-bool ol_run_hook(ol_hook *hook, size_t thread, ol_host *host)
-{
-    ol_arena *arena = ol_arena_create();
-    // Going on after a failure could pass the very moment that the user is waiting for.
-    hook_job work = {{.arena = arena, .host = host}, hook, thread, true, NULL};
-    work.error = arena ? ol_try(arena, call_hook, &work) : NULL;
-    if (work.error)
-        ol_try(arena, report_failed_hook, &work);
-    ol_arena_destroy(arena);
-    return work.stops;
 }

@@ -22,7 +22,7 @@ static void *answer(ol_request *request)
             ol_omit_image_rows(&filter, ol_category_count(image), &table->omitted);
     ol_category_list all = ol_categories_in(model, filter.images), shown = {0};
     OL_EACH (category, all)
-        if (ol_shows_subject(request->arena, &filter, category->class_name, category->name))
+        if (ol_subject_matches(request->arena, filter.glob, category->class_name, category->name))
             OL_PUSH(request->arena, shown, category);
     table->omitted.by_filters += all.count - shown.count;
     ol_want_category_states(model, shown);

@@ -19,7 +19,7 @@ static void print_both_flags(ol_arena *arena, const ol_class_half *half, ol_json
 static void print_metaclass(ol_request *request, const ol_class_half *half, ol_json *json)
 {
     if (!half->cls) {
-        ol_json_literal(json, "metaclass", "null");
+        ol_json_null(json, "metaclass");
         return;
     }
     ol_json_begin_object(json, "metaclass");

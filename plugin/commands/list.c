@@ -39,14 +39,12 @@ static void select_loads(ol_request *request, unsigned kept, ol_listing *listing
             listing->omitted_loads.is_upper_bound = true;
         }
     OL_EACH (load, schedule->order) {
-        bool has_name = ol_shows_name(filter, load->name) ||
-                        ol_shows_subject(request->arena, filter, load->class_name,
-                                         load->category ? load->category->name : NULL);
         bool is_running = load->state == OL_LOAD_RUNNING;
         if (!ol_shows_image(filter, load->image) && !(is_running && filter->hides_system))
             ol_omit_image_rows(filter, schedule->loads->is_examined[load->image->index],
                                &listing->omitted_loads);
-        else if (!(kept & 1U << load->state) || !has_name)
+        else if (!(kept & 1U << load->state) ||
+                 !ol_load_matches(request->arena, filter->glob, load))
             listing->omitted_loads.by_filters++;
         else
             OL_PUSH(request->arena, listing->loads, load);
@@ -63,7 +61,8 @@ static void select_constructors(ol_request *request, unsigned kept, ol_listing *
     OL_EACH (constructor, all) {
         if (kept & 1U << constructor.state &&
             (!filter->glob ||
-             ol_shows_name(filter, ol_symbol_starting_at(request->model, constructor.function))))
+             ol_name_matches(filter->glob,
+                             ol_symbol_starting_at(request->model, constructor.function))))
             OL_PUSH(request->arena, listing->constructors, constructor);
         else
             listing->omitted_constructors.by_filters++;
@@ -82,8 +81,7 @@ static void select_classes(ol_request *request, unsigned kept, ol_class_list rea
     OL_EACH (cls, read) {
         if (ol_shows_image(filter, cls->image) &&
             kept & 1U << ol_state_of_class(request->model, cls) &&
-            (!only_realized || ol_class_is_realized(cls)) &&
-            (ol_shows_name(filter, cls->name) || ol_shows_name(filter, cls->mangled_name)))
+            (!only_realized || ol_class_is_realized(cls)) && ol_class_matches(filter->glob, cls))
             OL_PUSH(request->arena, listing->classes, cls);
         else
             listing->omitted_classes.by_filters++;

@@ -42,11 +42,6 @@ static void print_filters(ol_request *request, const ol_listing *listing, ol_jso
     ol_json_end_object(json);
 }
 
-static void print_omitted(const char *key, ol_omitted omitted, ol_json *json)
-{
-    ol_json_count(json, key, omitted.in_system_images + omitted.by_filters);
-}
-
 void ol_print_listing_json(ol_request *request, const void *answer, ol_json *json)
 {
     const ol_listing *listing = answer;
@@ -78,12 +73,12 @@ void ol_print_listing_json(ol_request *request, const void *answer, ol_json *jso
     print_filters(request, listing, json);
     ol_json_begin_object(json, "omitted");
     if (listing->has_loads) {
-        print_omitted("loads", listing->omitted_loads, json);
+        ol_json_count(json, "loads", ol_omitted_count(listing->omitted_loads));
         if (listing->omitted_loads.is_upper_bound)
             ol_json_bool(json, "loads_is_upper_bound", true);
-        print_omitted("constructors", listing->omitted_constructors, json);
+        ol_json_count(json, "constructors", ol_omitted_count(listing->omitted_constructors));
     }
     if (listing->has_classes)
-        print_omitted("classes", listing->omitted_classes, json);
+        ol_json_count(json, "classes", ol_omitted_count(listing->omitted_classes));
     ol_json_end_object(json);
 }

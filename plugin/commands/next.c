@@ -82,7 +82,7 @@ static void print_json(ol_request *request, const void *answer, ol_json *json)
         ol_json_bool(json, "repeated", result->caller);
         ol_json_end_object(json);
     } else {
-        ol_json_literal(json, "load", "null");
+        ol_json_null(json, "load");
     }
     if (result->outcome == OL_NEXT_ELSEWHERE)
         ol_json_string(json, "reason", result->reason);

@@ -1,4 +1,5 @@
 #include "commands/object_values.h"
+#include "subject.h"
 #include "types/declaration.h"
 
 #include <errno.h>
@@ -61,6 +62,8 @@ static void *answer(ol_request *request)
 {
     ol_addr address = parse_address(request->arena, ol_operand(request, 0));
     ol_model *model = ol_request_model(request);
+    if (ol_is_prediction(request))
+        ol_fail(request->arena, "there are no objects to show until a process has loaded libobjc");
     object *result = OL_NEW(request->arena, object);
     result->identity = *ol_identify(model, (ol_addresses){&address, 1, 1});
     const char *refused = refusal(request->arena, &result->identity);
@@ -132,14 +135,6 @@ static void print_text(ol_request *request, const void *answer, ol_text *out)
         print_ivars(arena, shown->ivars, out);
 }
 
-static void print_json_count(ol_json *json, const char *key, bool is_known, uint64_t count)
-{
-    if (is_known)
-        ol_json_count(json, key, count);
-    else
-        ol_json_string(json, key, NULL);
-}
-
 static void print_json_isa(ol_isa isa, ol_json *json)
 {
     ol_json_begin_object(json, "isa");
@@ -149,9 +144,9 @@ static void print_json_isa(ol_isa isa, ol_json *json)
         if (isa.known_flags & 1U << flag)
             ol_json_bool(json, ol_isa_flag_names[flag], isa.flags & 1U << flag);
         else
-            ol_json_string(json, ol_isa_flag_names[flag], NULL);
-    print_json_count(json, "inline_retain_count", isa.known_flags, isa.inline_retain_count);
-    print_json_count(json, "retain_count", has_whole_count(isa), isa.inline_retain_count);
+            ol_json_null(json, ol_isa_flag_names[flag]);
+    ol_json_count_if(json, "inline_retain_count", isa.known_flags, isa.inline_retain_count);
+    ol_json_count_if(json, "retain_count", has_whole_count(isa), isa.inline_retain_count);
     ol_json_end_object(json);
 }
 

@@ -111,10 +111,7 @@ static void print_lock(ol_lock lock, ol_json *json)
 {
     ol_json_begin_object(json, lock.name);
     ol_json_string(json, "state", !lock.known ? "unknown" : lock.held ? "held" : "free");
-    if (lock.holder)
-        ol_json_count(json, "thread", lock.holder->identity.number);
-    else
-        ol_json_literal(json, "thread", "null");
+    ol_json_count_if(json, "thread", lock.holder, lock.holder ? lock.holder->identity.number : 0);
     ol_json_address(json, "owner_port", lock.owner_port);
     ol_json_end_object(json);
 }
@@ -147,7 +144,7 @@ static void print_json(ol_request *request, const void *answer, ol_json *json)
     ol_json_string(json, "uuid", report->uuid);
     ol_json_string(json, "phase", ol_phase_names[ol_phase_of(request)]);
     if (report->options_source == OL_OPTIONS_UNKNOWN)
-        ol_json_literal(json, "options", "null");
+        ol_json_null(json, "options");
     else
         ol_json_strings(json, "options", report->options);
     ol_json_string(json, "options_source", SOURCE_NAMES[report->options_source]);
@@ -157,10 +154,8 @@ static void print_json(ol_request *request, const void *answer, ol_json *json)
     ol_json_end_object(json);
     ol_json_begin_object(json, "table_sizes");
     for (size_t i = 0; i < OL_SHOWN_TABLES; i++)
-        ol_json_literal(json, report->tables[i].name,
-                        report->tables[i].known
-                            ? ol_format(request->arena, "%zu", report->tables[i].count)
-                            : "null");
+        ol_json_count_if(json, report->tables[i].name, report->tables[i].known,
+                         report->tables[i].count);
     ol_json_end_object(json);
     if (report->table)
         ol_print_table_json(report->table, json);

@@ -97,10 +97,10 @@ ol_table_view *ol_view_table(ol_request *request, const char *name, const char *
         each.image = ol_image_at(model, each.address);
         // Which image's copy of a selector or protocol the runtime keeps is chance.
         bool belongs_to_image = kind == OL_TABLE_NAMED_CLASSES ||
-                                kind == OL_TABLE_REMAPPED_CLASSES || filter.names_images;
+                                kind == OL_TABLE_REMAPPED_CLASSES || filter.patterns.count;
         if (belongs_to_image && !ol_shows_image(&filter, each.image))
             ol_omit_image_rows(&filter, 1, &view->omitted);
-        else if (ol_shows_name(&filter, each.name))
+        else if (ol_name_matches(glob, each.name))
             OL_PUSH(request->arena, view->entries, each);
         else
             view->omitted.by_filters++;

@@ -5,27 +5,25 @@
 
 enum { RANKS_SHOWN = 10 };
 
-static bool is_named(const ol_scope *scope, const ol_event *event)
+static bool is_named(const char *glob, const ol_event *event)
 {
     for (; event; event = event->parent)
-        if (ol_scope_has_name(scope, event->name) || ol_scope_has_name(scope, event->class_name))
+        if (ol_name_matches(glob, event->name) || ol_name_matches(glob, event->class_name))
             return true;
     return false;
 }
 
 static void select_events(ol_request *request, ol_trace_report *report)
 {
-    ol_model recorded = {.arena = request->arena}; // the process may be gone
     ol_scope scope = ol_scope_of(request, request->arena, NULL);
     if (!scope.has_system && !scope.images.count)
         scope = *ol_trace_scope(request);
-    scope.glob = ol_operand(request, 1);
     OL_EACH (event, report->recording->events) {
-        bool is_shown = ol_scope_has_image(&scope, &recorded, event->origin);
+        bool is_shown = ol_scope_has_image(&scope, request->arena, event->origin);
         for (const ol_event *call = event->parent; call && scope.images.count; call = call->parent)
-            is_shown |= ol_scope_has_image(&scope, &recorded, call->origin) &&
+            is_shown |= ol_scope_has_image(&scope, request->arena, call->origin) &&
                         (!event->origin || !event->origin->is_system || scope.has_system);
-        if (is_shown && is_named(&scope, event))
+        if (is_shown && is_named(ol_operand(request, 1), event))
             OL_PUSH(request->arena, report->events, event);
         else if (!is_shown && !scope.images.count)
             report->omitted.in_system_images++;

@@ -18,7 +18,7 @@ static void print_duration(const ol_event *call, ol_json *json)
     if (ol_significant_time(call))
         print_time(json, "duration_us", call->duration);
     else
-        ol_json_literal(json, "duration_us", "null");
+        ol_json_null(json, "duration_us");
     print_time(json, "noise_us", call->noise);
     if (call->is_partly_timed)
         ol_json_bool(json, "partly_timed", true);

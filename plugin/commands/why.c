@@ -120,7 +120,7 @@ static void print_ordering_members(ol_model *model, ol_ordering ordering, ol_jso
 static void print_neighbour(ol_model *model, const char *key, ol_ordering ordering, ol_json *json)
 {
     if (!ordering.first) {
-        ol_json_literal(json, key, "null");
+        ol_json_null(json, key);
         return;
     }
     ol_json_begin_object(json, key);

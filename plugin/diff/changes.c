@@ -20,10 +20,9 @@ typedef struct {
 static bool covers_name(ol_arena *arena, const ol_snapshot *snapshot, const ol_snapshot_row *row)
 {
     ol_method_parts parts;
-    ol_filter filter = {.glob = snapshot->glob};
-    return ol_shows_name(&filter, row->name) ||
+    return ol_name_matches(snapshot->glob, row->name) ||
            (ol_parse_method_name(arena, row->name, &parts) &&
-            ol_shows_subject(arena, &filter, parts.class_name, parts.category));
+            ol_subject_matches(arena, snapshot->glob, parts.class_name, parts.category));
 }
 
 static ol_map images_in(ol_arena *arena, const ol_snapshot *snapshot)

@@ -1,5 +1,6 @@
 #include "diff/snapshot.h"
 
+#include "lasting.h"
 #include "rows.h"
 #include "session.h"
 
@@ -63,10 +64,9 @@ void ol_keep_baseline(ol_request *request, const ol_filter *filter, const ol_cla
     ol_session *session = request->host->session;
     if (!session)
         return;
+    ol_arena *arena = ol_lasting_arena(request);
     ol_arena_destroy(session->baseline_arena);
     session->baseline = NULL;
-    session->baseline_arena = ol_arena_create();
-    if (!session->baseline_arena ||
-        ol_try(session->baseline_arena, take_baseline, &(baseline_job){request, filter, classes}))
-        ol_fail(request->arena, "out of memory");
+    session->baseline_arena = arena;
+    ol_guard(request, arena, take_baseline, &(baseline_job){request, filter, classes});
 }

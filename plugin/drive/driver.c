@@ -2,61 +2,6 @@
 
 #include "session.h"
 
-ol_arena *ol_lasting_arena(ol_request *request)
-{
-    ol_arena *arena = ol_arena_create();
-    if (!arena)
-        ol_fail(request->arena, "out of memory");
-    return arena;
-}
-
-void ol_guard(ol_request *request, ol_arena *lasting, void (*work)(void *), void *context)
-{
-    const char *error = ol_try(lasting, work, context);
-    if (error)
-        ol_fail(request->arena, "%s", error);
-}
-
-typedef struct {
-    ol_request *request;
-    ol_arena *lasting;
-    void (*work)(void *), *context;
-} guarded_call;
-
-static void call_guarded(void *context)
-{
-    const guarded_call *call = context;
-    ol_guard(call->request, call->lasting, call->work, call->context);
-}
-
-const char *ol_try_guarded(ol_request *request, ol_arena *lasting, void (*work)(void *),
-                           void *context)
-{
-    return ol_try(request->arena, call_guarded, &(guarded_call){request, lasting, work, context});
-}
-
-typedef struct {
-    ol_arena *arena;
-    size_t size;
-    void (*release)(void *);
-    void *memory;
-} allocation;
-
-static void allocate(void *context)
-{
-    allocation *wanted = context;
-    wanted->memory = ol_alloc(wanted->arena, 1, wanted->size);
-    if (wanted->release)
-        ol_arena_defer(wanted->arena, wanted->release, wanted->memory);
-}
-
-void *ol_lasting_alloc(ol_request *request, ol_arena *lasting, size_t size)
-{
-    allocation wanted = {lasting, size, NULL, NULL};
-    ol_guard(request, lasting, allocate, &wanted);
-    return wanted.memory;
-}
-
 ol_driver *ol_driver_of(ol_request *request)
 {
     const ol_debugger *debugger = request->host->debugger;
@@ -65,8 +10,8 @@ ol_driver *ol_driver_of(ol_request *request)
     while (driver && driver->target != debugger->target)
         driver = driver->next;
     if (!driver) {
-        ol_arena *arena = ol_lasting_arena(request);
-        driver = ol_lasting_alloc(request, arena, sizeof *driver);
+        ol_arena *arena;
+        driver = ol_lasting_owner(request, sizeof *driver, &arena);
         *driver = (ol_driver){.next = session->drivers, .arena = arena, .target = debugger->target};
         session->drivers = driver;
     }
@@ -74,13 +19,6 @@ ol_driver *ol_driver_of(ol_request *request)
         driver->load_images = 0;
     driver->process = debugger->process;
     return driver;
-}
-
-void *ol_driver_part(ol_request *request, ol_driver *driver, size_t size, void (*release)(void *))
-{
-    allocation wanted = {driver->arena, size, release, NULL};
-    ol_guard(request, driver->arena, allocate, &wanted);
-    return wanted.memory;
 }
 
 void ol_destroy_drivers(ol_driver *first)

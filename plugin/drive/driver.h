@@ -2,6 +2,7 @@
 #pragma once
 
 #include "drive/catalog.h"
+#include "lasting.h"
 
 typedef struct ol_driver {
     struct ol_driver *next;
@@ -14,22 +15,10 @@ typedef struct ol_driver {
 } ol_driver;
 
 ol_driver *ol_driver_of(ol_request *request);
-// Zeroed memory that is released along with the driver.
-void *ol_driver_part(ol_request *request, ol_driver *driver, size_t size, void (*release)(void *));
 void ol_destroy_drivers(ol_driver *first);
 
 // Fails unless there is a process that can be run, or there may be one later.
 void ol_require_runnable(ol_request *request);
-
-// An arena that outlives the request. Allocate from one only under ol_guard(), which passes its
-// failure on to the request.
-ol_arena *ol_lasting_arena(ol_request *request);
-void ol_guard(ol_request *request, ol_arena *lasting, void (*work)(void *), void *context);
-// Returns the message of a failure in either arena, or NULL.
-const char *ol_try_guarded(ol_request *request, ol_arena *lasting, void (*work)(void *),
-                           void *context);
-// Zeroed memory from such an arena, with no guard needed.
-void *ol_lasting_alloc(ol_request *request, ol_arena *lasting, size_t size);
 
 #define OL_DEBUGGER(request, operation, ...) \
     (request)->host->debugger->operations->operation((request)->host->debugger, ##__VA_ARGS__)

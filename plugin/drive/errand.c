@@ -201,7 +201,7 @@ static errand *errand_of(ol_request *request)
 {
     ol_driver *driver = ol_driver_of(request);
     if (!driver->errand)
-        driver->errand = ol_driver_part(request, driver, sizeof(errand), release);
+        driver->errand = ol_lasting_alloc(request, driver->arena, sizeof(errand), release);
     return driver->errand;
 }
 

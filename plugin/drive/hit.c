@@ -1,6 +1,6 @@
 #include "drive/hit.h"
 
-#include "drive/stopwatch.h"
+#include "base/clock.h"
 #include "objc/runtime.h"
 
 static uint64_t read_register(const ol_hit *hit, const char *name)
@@ -17,7 +17,7 @@ static bool is_x86(const ol_hit *hit)
     return ol_starts_with(hit->request->host->architecture, "x86");
 }
 
-ol_hit ol_read_hit(ol_request *request, size_t thread)
+static ol_hit read_hit(ol_request *request, size_t thread)
 {
     ol_hit hit = {.request = request, .thread = thread, .time = ol_now()};
     ol_target *target = request->host->process;
@@ -59,4 +59,38 @@ ol_return ol_return_of(const ol_hit *hit)
         back.pc = ol_strip(ol_runtime_of(hit->model), read_register(hit, "lr"));
     }
     return back;
+}
+
+typedef struct {
+    ol_request request;
+    ol_hook *hook;
+    size_t thread;
+    bool stops;
+    const char *error;
+} hook_job;
+
+static void call_hook(void *context)
+{
+    hook_job *work = context;
+    ol_hit hit = read_hit(&work->request, work->thread);
+    work->stops = work->hook->stops(&hit, work->hook->owner);
+}
+
+static void report_failed_hook(void *context)
+{
+    hook_job *work = context;
+    ol_say(&work->request, OL_SAY_STOP, "stopped, since this breakpoint cannot be handled: %s",
+           work->error);
+}
+
+bool ol_run_hook(ol_hook *hook, size_t thread, ol_host *host)
+{
+    ol_arena *arena = ol_arena_create();
+    // Going on after a failure could pass the very moment that the user is waiting for.
+    hook_job work = {{.arena = arena, .host = host}, hook, thread, true, NULL};
+    work.error = arena ? ol_try(arena, call_hook, &work) : NULL;
+    if (work.error)
+        ol_try(arena, report_failed_hook, &work);
+    ol_arena_destroy(arena);
+    return work.stops;
 }

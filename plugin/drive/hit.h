@@ -18,8 +18,6 @@ struct ol_hook {
     void *owner;
 };
 
-ol_hit ol_read_hit(ol_request *request, size_t thread);
-
 ol_addr ol_stack_pointer(const ol_hit *hit);
 bool ol_hit_is_in_libobjc(const ol_hit *hit);
 

@@ -2,7 +2,7 @@
 
 bool ol_journal_covers(const ol_journal *journal, ol_model *model, const ol_image *image)
 {
-    return !image || !image->is_system || ol_scope_has_image(&journal->scope, model, image);
+    return !image || !image->is_system || ol_scope_has_image(&journal->scope, model->arena, image);
 }
 
 void ol_journal_note(ol_journal *journal, const char *note)

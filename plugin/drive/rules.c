@@ -61,9 +61,8 @@ static bool on_arrival(const ol_hit *hit, void *owner)
 
 static bool has_class(const ol_rule *rule, ol_model *model, const ol_class *cls)
 {
-    return ol_scope_has_image(&rule->scope, model, cls->image) &&
-           (ol_scope_has_name(&rule->scope, cls->name) ||
-            ol_scope_has_name(&rule->scope, cls->mangled_name));
+    return ol_scope_has_image(&rule->scope, model->arena, cls->image) &&
+           ol_class_matches(rule->scope.glob, cls);
 }
 
 static bool awaits_load(ol_model *model, const ol_class *cls)
@@ -87,8 +86,8 @@ static const char *wanted_categories(const ol_rule *rule, const ol_hit *hit, con
     OL_EACH (category, categories) {
         const char *label = ol_category_label(model->arena, category);
         if (has_class(rule, model, cls) ||
-            (ol_scope_has_image(&rule->scope, model, category->image) &&
-             ol_scope_has_subject(&rule->scope, model, cls->name, category)))
+            (ol_scope_has_image(&rule->scope, model->arena, category->image) &&
+             ol_subject_matches(model->arena, rule->scope.glob, cls->name, category->name)))
             OL_PUSH(model->arena, labels, label);
     }
     return labels.count ? ol_format(model->arena, " %s", ol_join(model->arena, labels, ", "))
@@ -216,8 +215,7 @@ ol_rule_made ol_make_rule(ol_request *request, ol_moment moment, const char *glo
     job work = {.request = request, .rule = find_same(request, &wanted)};
     work.made.existed = work.rule;
     if (!work.rule) {
-        wanted.breakpoints.arena = ol_lasting_arena(request);
-        work.rule = ol_lasting_alloc(request, wanted.breakpoints.arena, sizeof wanted);
+        work.rule = ol_lasting_owner(request, sizeof wanted, &wanted.breakpoints.arena);
         *work.rule = wanted;
         session->rules = work.rule;
         ol_guard(request, wanted.breakpoints.arena, set_up, &work);

@@ -1,8 +1,6 @@
 #include "drive/scope.h"
 
 #include "analysis/schedule.h"
-#include "drive/driver.h"
-#include "filter.h"
 
 ol_scope ol_scope_of(ol_request *request, ol_arena *arena, const char *glob)
 {
@@ -13,31 +11,18 @@ ol_scope ol_scope_of(ol_request *request, ol_arena *arena, const char *glob)
     return scope;
 }
 
-bool ol_scope_has_image(const ol_scope *scope, ol_model *model, const ol_image *image)
+bool ol_scope_has_image(const ol_scope *scope, ol_arena *arena, const ol_image *image)
 {
     OL_EACH (pattern, scope->images)
-        if (image && ol_image_is_named(model, image, pattern))
+        if (image && ol_image_is_named(arena, image, pattern))
             return true;
     return !scope->images.count && (!image || !image->is_system || scope->has_system);
 }
 
-bool ol_scope_has_name(const ol_scope *scope, const char *name)
-{
-    return ol_shows_name(&(ol_filter){.glob = scope->glob}, name);
-}
-
-bool ol_scope_has_subject(const ol_scope *scope, ol_model *model, const char *class_name,
-                          const ol_category *category)
-{
-    return ol_shows_subject(model->arena, &(ol_filter){.glob = scope->glob}, class_name,
-                            category ? category->name : NULL);
-}
-
 bool ol_scope_has_load(const ol_scope *scope, ol_model *model, const ol_load *load)
 {
-    return ol_scope_has_image(scope, model, load->image) &&
-           (ol_scope_has_name(scope, load->name) ||
-            ol_scope_has_subject(scope, model, load->class_name, load->category));
+    return ol_scope_has_image(scope, model->arena, load->image) &&
+           ol_load_matches(model->arena, scope->glob, load);
 }
 
 void ol_focus_on_scope(const ol_scope *scope, ol_model *model)
@@ -45,7 +30,7 @@ void ol_focus_on_scope(const ol_scope *scope, ol_model *model)
     ol_image_list images = ol_images_of(model)->all;
     bool *has_image = ol_alloc(model->arena, images.count, sizeof *has_image);
     OL_EACH (image, images)
-        has_image[image->index] = ol_scope_has_image(scope, model, image);
+        has_image[image->index] = ol_scope_has_image(scope, model->arena, image);
     ol_focus_schedule(model, has_image);
 }
 

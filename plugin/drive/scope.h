@@ -1,8 +1,8 @@
 // --image, --all and GLOB, for images that may not be mapped yet.
 #pragma once
 
-#include "analysis/loads.h"
 #include "command.h"
+#include "patterns.h"
 
 typedef struct {
     ol_strings images;
@@ -14,11 +14,7 @@ typedef struct {
 ol_scope ol_scope_of(ol_request *request, ol_arena *arena, const char *glob);
 
 // A NULL image is that of a class made at run time.
-bool ol_scope_has_image(const ol_scope *scope, ol_model *model, const ol_image *image);
-bool ol_scope_has_name(const ol_scope *scope, const char *name);
-// `category` may be NULL.
-bool ol_scope_has_subject(const ol_scope *scope, ol_model *model, const char *class_name,
-                          const ol_category *category);
+bool ol_scope_has_image(const ol_scope *scope, ol_arena *arena, const ol_image *image);
 bool ol_scope_has_load(const ol_scope *scope, ol_model *model, const ol_load *load);
 
 // Spares the schedule the system images that are out of scope.

@@ -394,7 +394,7 @@ bool ol_start_trace(ol_request *request)
 {
     ol_driver *driver = ol_driver_of(request);
     if (!driver->tracer)
-        driver->tracer = ol_driver_part(request, driver, sizeof(tracer), release);
+        driver->tracer = ol_lasting_alloc(request, driver->arena, sizeof(tracer), release);
     tracer *trace = driver->tracer;
     uint64_t address;
     if (trace->is_on && trace->take.process == driver->process &&

@@ -83,7 +83,7 @@ static size_t append_special(ol_buffer *buffer, const char *text)
 void ol_json_string(ol_json *json, const char *key, const char *text)
 {
     if (!text) {
-        ol_json_literal(json, key, "null");
+        ol_json_null(json, key);
         return;
     }
     begin_member(json, key);
@@ -122,6 +122,19 @@ void ol_json_count(ol_json *json, const char *key, uint64_t value)
     char digits[sizeof "18446744073709551615"];
     snprintf(digits, sizeof digits, "%" PRIu64, value);
     ol_json_literal(json, key, digits);
+}
+
+void ol_json_count_if(ol_json *json, const char *key, bool is_known, uint64_t value)
+{
+    if (is_known)
+        ol_json_count(json, key, value);
+    else
+        ol_json_null(json, key);
+}
+
+void ol_json_null(ol_json *json, const char *key)
+{
+    ol_json_literal(json, key, "null");
 }
 
 void ol_json_literal(ol_json *json, const char *key, const char *literal)

@@ -24,5 +24,7 @@ void ol_json_strings(ol_json *json, const char *key, ol_strings texts);
 void ol_json_address(ol_json *json, const char *key, ol_addr address);
 void ol_json_bool(ol_json *json, const char *key, bool value);
 void ol_json_count(ol_json *json, const char *key, uint64_t value);
+void ol_json_count_if(ol_json *json, const char *key, bool is_known, uint64_t value); // or null
+void ol_json_null(ol_json *json, const char *key);
 // `literal` is already JSON, such as a formatted number.
 void ol_json_literal(ol_json *json, const char *key, const char *literal);
