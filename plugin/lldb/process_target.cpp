@@ -133,8 +133,10 @@ bool ProcessTarget::thread(ol_target *self, size_t index, ol_thread_identity *ou
 static bool has_stale_frames(SBThread thread)
 {
     SBFrame innermost = thread.GetFrameAtIndex(0);
-    uint64_t pc = innermost.FindRegister("pc").GetValueAsUnsigned(innermost.GetPC());
-    return static_cast<uint32_t>(innermost.GetPC() ^ pc); // a signature may be in the rest
+    addr_t shown = known(innermost.GetPC()); // it has none while dyld moves
+    uint64_t difference = shown ^ innermost.FindRegister("pc").GetValueAsUnsigned(shown);
+    return !innermost.IsValid() ||
+           (shown && difference & UINT32_MAX); // the rest may be a signature
 }
 
 // No SB call does this, but assigning to the setting does, even the value that it has.
