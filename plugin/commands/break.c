@@ -93,8 +93,7 @@ const ol_command ol_break_command = {
             "stops at the first message to a class whose own +load has not run.",
             "It can be given before there is a target, lasts across launches, and covers images "
             "that are opened later. The breakpoints are ordinary ones: 'breakpoint delete "
-            "objcload' "
-            "removes them all.",
+            "objcload' removes them all.",
             NULL},
     .examples = (const char *const[]){"objcload break load 'AB*'", "objcload break realize Drawer",
                                       "objcload break used-before-load", NULL},

@@ -22,7 +22,6 @@ static ol_image *origin_of(ol_journal *journal, const ol_image *image)
     const char *path = ol_keep_text(journal->arena, image->path);
     origin = OL_NEW(journal->arena, ol_image);
     *origin = (ol_image){.path = path, .name = ol_base_name(path), .is_system = image->is_system};
-
     return *ol_map_slot_named(journal->arena, &journal->origins, path) = origin;
 }
 
@@ -120,9 +119,9 @@ void ol_journal_settle(ol_journal *journal, ol_model *model)
     ol_event_list *events = &journal->recording.events;
     size_t first = events->count;
     ol_class_list classes = newly_realized(journal, model);
+    // A class that was made at run time has never been unrealized.
     OL_EACH (cls, classes)
-        if (!(cls->rw_flags &
-              (OL_RW_CONSTRUCTING | OL_RW_CONSTRUCTED))) // those were never unrealized
+        if (!(cls->rw_flags & (OL_RW_CONSTRUCTING | OL_RW_CONSTRUCTED)))
             add_for_class(journal, model, OL_EVENT_REALIZE, cls, 0);
     move_back(model->arena, *events, first, journal->settled_events);
     journal->settled_laps = journal->laps.count;
