@@ -121,7 +121,7 @@ static bool is_mach_o(const uint8_t *start)
 
 ol_snapshot *ol_read_saved(ol_arena *arena, const char *path)
 {
-    struct stat status;
+    struct stat status = {0};
     const char *expanded = ol_expand_home(arena, path);
     if (stat(expanded, &status) == 0 && S_ISDIR(status.st_mode))
         return NULL;
@@ -135,7 +135,7 @@ ol_snapshot *ol_read_saved(ol_arena *arena, const char *path)
          !feof(file) && !ferror(file) && (size = fread(chunk, 1, sizeof chunk, file));) {
         if (!content.size && size >= 4 && is_mach_o((uint8_t *)chunk))
             return NULL;
-        if (content.size > SIZE_LIMIT)
+        if (status.st_size > SIZE_LIMIT || content.size > SIZE_LIMIT) // a pipe has no size
             ol_fail(arena, "%s is over 1 GiB, which is more than any saved list", path);
         ol_append(&content, chunk, size);
     }

@@ -31,17 +31,20 @@ static void watch_code(const job *work, ol_model *model)
     recorder->stamp = ol_driver_of(work->request)->catalog.stamp;
 }
 
-// An image with constructors but no Objective-C comes with no other warning.
+// An image with constructors but no Objective-C comes with no other warning. For a simulator,
+// dyld's record names a decoy except during the call, so the notifier is also sought by its symbol.
 static void watch_announcements(const job *work, ol_model *model)
 {
+    ol_recorder *recorder = work->recorder;
     OL_EACH (image, ol_images_of(model)->all) {
         ol_range infos = ol_image_section(image, "__all_image_info");
-        uint64_t notifier;
-        if (infos.size &&
-            ol_read_u64(model->reader, infos.start + ALL_IMAGE_INFOS_NOTIFIER, &notifier))
-            ol_break_at(work->request, &work->recorder->calls.breakpoints, model,
-                        ol_strip(model->runtime, notifier),
-                        &work->recorder->setup->hooks[OL_ON_ANNOUNCEMENT]);
+        if (!infos.size)
+            continue;
+        ol_addr notifiers[] = {ol_read_pointer(model, infos.start + ALL_IMAGE_INFOS_NOTIFIER),
+                               ol_image_symbol(model, image, "lldb_image_notifier")};
+        for (size_t i = 0; i < OL_COUNT(notifiers); i++)
+            ol_break_at(work->request, &recorder->calls.breakpoints, model, notifiers[i],
+                        &recorder->setup->hooks[OL_ON_ANNOUNCEMENT]);
     }
 }
 

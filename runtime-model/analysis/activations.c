@@ -124,23 +124,26 @@ static void identify_callback(search *in, const ol_frame *caller, ol_activation 
 {
     ol_model *model = in->model;
     const ol_frame *callee = activation->callee;
-    // Before dyld-940, the +loads of libSystem's parts run inside _objc_init.
-    bool is_named = ol_frame_is(model, callee, "load_images");
-    if (ol_frame_is(model, callee, "_objc_init")) {
+    bool is_named = ol_frame_is(model, callee, "load_images"),
+         is_objc_init = ol_frame_is(model, callee, "_objc_init"),
+         is_mapping = ol_frame_name_has(model, callee, "map_images");
+    ol_batch batch = {0};
+    if (!is_objc_init && !is_mapping && may_be_in_loop(in) &&
+        (is_named || !ol_runtime_symbol(model, "load_images")))
+        batch = ol_find_batch(model, in->loads, in->thread, callee);
+
+    // This is tried first, since dyld2 has the +loads of libSystem's parts run inside _objc_init.
+    if (is_named || ol_batch_found(&batch)) {
+        activation->activity = OL_IN_LOAD_IMAGES;
+        activation->batch = batch;
+        activation->image = image_being_loaded(model, caller);
+        in->is_draining |= ol_batch_found(&batch) || batch.in_call;
+    } else if (is_objc_init) {
         activation->activity = OL_IN_OBJC_INIT;
-    } else if ((in->in_objc_init && !is_named) || ol_frame_name_has(model, callee, "map_images")) {
+    } else if (is_mapping || in->in_objc_init) {
         activation->activity = OL_IN_MAP_IMAGES;
     } else {
-        if (may_be_in_loop(in) && (is_named || !ol_runtime_symbol(model, "load_images")))
-            activation->batch = ol_find_batch(model, in->loads, in->thread, callee);
-        if (is_named || ol_batch_found(&activation->batch)) {
-            activation->activity = OL_IN_LOAD_IMAGES;
-            activation->image = image_being_loaded(model, caller);
-            in->is_draining |= ol_batch_found(&activation->batch) || activation->batch.in_call;
-        } else {
-            activation->batch = (ol_batch){0};
-            identify_call(model, caller, activation);
-        }
+        identify_call(model, caller, activation);
     }
 }
 

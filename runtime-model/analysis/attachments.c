@@ -12,6 +12,7 @@ enum { WAITING_ENTRY_SIZE = 16 };
 typedef struct ol_attachments {
     ol_category_list **of_image; // by image index; NULL until it has been read
     size_t images_read;
+    size_t *image_positions;   // by image index; SIZE_MAX where it is not known
     ol_map on_class;           // class -> an ol_category_list of those read so far
     ol_category_list on_stubs; // those whose stub is not known to have become a class
     ol_map waiting;            // class or metaclass -> its bucket in unattachedCategories
@@ -39,6 +40,19 @@ static bool add_waiting(ol_model *model, const ol_class *key, ol_addresses *cate
     return entries || !count;
 }
 
+// dyld2 sorts the images by depth before it tells the runtime of them, so its list says nothing.
+static size_t *find_image_positions(ol_model *model)
+{
+    size_t size = ol_images_of(model)->all.count * sizeof(size_t);
+    size_t *positions = memset(ol_alloc(model->arena, size, 1), 0xff, size);
+    ol_image_list told = ol_runtime_of(model)->release < OL_SINCE_DYLD4
+                             ? ol_read_headers(model).images
+                             : (ol_image_list){0};
+    for (size_t i = 0; i < told.count; i++)
+        positions[told.items[i]->index] = i;
+    return positions;
+}
+
 static ol_attachments *attachments_of(ol_model *model)
 {
     if (model->attachments)
@@ -46,6 +60,7 @@ static ol_attachments *attachments_of(ol_model *model)
     ol_attachments *state = OL_NEW(model->arena, ol_attachments);
     state->of_image =
         ol_alloc(model->arena, ol_images_of(model)->all.count, sizeof *state->of_image);
+    state->image_positions = find_image_positions(model);
     ol_table table = ol_read_table(model, OL_TABLE_WAITING_CATEGORIES);
     state->waiting_known = table.known;
     OL_EACH (bucket, table.buckets)
@@ -83,6 +98,7 @@ static void read_categories(ol_model *model, ol_image_list images)
         for (size_t i = 0; i < unread.count; i++)
             OL_EACH (category, lists[i]) {
                 category->position = state->of_image[category->image->index]->count;
+                category->image_position = state->image_positions[category->image->index];
                 OL_PUSH(arena, *state->of_image[category->image->index], category);
                 file_under_class(model, category);
             }
@@ -239,6 +255,8 @@ static int compare_attachment(const void *first, const void *second)
     const ol_category *a = *(ol_category *const *)first, *b = *(ol_category *const *)second;
     if (a->image->batch != b->image->batch)
         return OL_COMPARE(a->image->batch, b->image->batch);
+    if (a->image_position != b->image_position)
+        return OL_COMPARE(a->image_position, b->image_position);
     if (a->image->is_inserted != b->image->is_inserted)
         return OL_COMPARE(a->image->is_inserted, b->image->is_inserted);
     return a->image != b->image ? OL_COMPARE(b->image->index, a->image->index)

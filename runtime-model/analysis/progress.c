@@ -4,7 +4,7 @@
 #include "dyld/links.h"
 #include "objc/headers.h"
 
-enum { LINK_DEPTH_LIMIT = 1000, UPWARD_PASSES = 2 };
+enum { LINK_DEPTH_LIMIT = 1000, UPWARD_PASSES = 2, FIRST_TO_FOLLOW_DELAYED_LINKS = 1231 };
 
 typedef struct {
     ol_model *model;
@@ -16,7 +16,7 @@ typedef struct {
     size_t next_opened;
     // By image index.
     bool *entered, *wanted_now, *reached_by_finished, *known_to_runtime;
-    bool has_headers;
+    bool has_headers, skips_delayed_links;
     bool app_code_ran, any_code_ran;
     unsigned depth;
     ol_progress result;
@@ -101,9 +101,12 @@ static void visit(replay *state, walk *in, ol_image *image, const ol_image *from
         ol_fail(arena, "libraries link each other more than %d deep, which is the limit",
                 LINK_DEPTH_LIMIT);
     for (size_t i = 0; i < image->macho.dependencies.count; i++) {
-        if (image->links[i] && image->macho.dependencies.items[i].upward)
+        ol_dependency dependency = image->macho.dependencies.items[i];
+        if (!image->links[i] || (dependency.delayed && state->skips_delayed_links))
+            continue;
+        if (dependency.upward)
             OL_PUSH(arena, in->upward, image->links[i]);
-        else if (image->links[i])
+        else
             visit(state, in, image->links[i], image);
     }
     if (!is_delayed)
@@ -297,6 +300,17 @@ static void settle_unsure(replay *state, ol_launch_stage stage)
     }
 }
 
+// In a simulator it is dyld_sim that initializes the images. 0 if it is not known.
+static unsigned dyld_release(ol_image_list images)
+{
+    const ol_image *dyld = NULL;
+    OL_EACH (image, images)
+        if (image->macho.file_type == OL_MH_DYLINKER &&
+            (!dyld || strcmp(image->name, "dyld_sim") == 0))
+            dyld = image;
+    return dyld ? ol_macho_release(&dyld->macho) : 0;
+}
+
 ol_progress ol_find_progress(ol_model *model, ol_launch_stage stage, ol_activations activations,
                              const ol_mark *marks)
 {
@@ -304,6 +318,8 @@ ol_progress ol_find_progress(ol_model *model, ol_launch_stage stage, ol_activati
                     .images = ol_images_of(model)->all,
                     .marks = marks,
                     .activations = activations};
+    unsigned release = dyld_release(state.images);
+    state.skips_delayed_links = release && release < FIRST_TO_FOLLOW_DELAYED_LINKS;
     state.opened = ol_images_of(model)->opened;
     state.entered = new_flags(&state);
     state.wanted_now = new_flags(&state);

@@ -171,6 +171,19 @@ static void order_as_dyld(ol_model *model, ol_images *images)
     images->all = parse_headers(model, ordered);
 }
 
+// Under Rosetta, dyld lists the translator's own images ahead of the app.
+static ol_image_list without_translator(ol_arena *arena, ol_image_list images)
+{
+    bool is_x86 = false;
+    OL_EACH (image, images)
+        is_x86 |= image->is_loader && image->macho.cpu_type == OL_CPU_X86_64;
+    ol_image_list rest = {0};
+    OL_EACH (image, images)
+        if (!is_x86 || image->macho.cpu_type != OL_CPU_ARM64)
+            OL_PUSH(arena, rest, image);
+    return rest;
+}
+
 static void add_mappings(ol_model *model, ol_images *images, ol_image *image)
 {
     OL_EACH (segment, image->macho.segments) {
@@ -209,6 +222,7 @@ ol_images *ol_images_of(ol_model *model)
     ol_images *images = OL_NEW(model->arena, ol_images);
     images->all = read_modules(model);
     order_as_dyld(model, images);
+    images->all = without_translator(model->arena, images->all);
     index_images(model, images);
     ol_resolve_links(model->arena, images);
     return model->images = images;

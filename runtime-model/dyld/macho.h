@@ -52,6 +52,12 @@ bool ol_macho_is_32_bit(const uint8_t header[OL_MACHO_HEADER_SIZE]);
 // `bytes` holds ol_macho_size() bytes and must outlive `out`. Returns NULL, or what is wrong.
 const char *ol_macho_parse(ol_arena *arena, const uint8_t *bytes, ol_macho *out);
 
+// The first part of the source version, such as 841; 0 if there is none.
+static inline unsigned ol_macho_release(const ol_macho *macho)
+{
+    return (unsigned)(macho->source_version >> 40);
+}
+
 // Without a UUID, that cannot be told.
 static inline bool ol_is_same_build(const uint8_t uuid[16], const uint8_t other[16])
 {

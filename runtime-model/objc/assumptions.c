@@ -85,7 +85,7 @@ ol_assumptions ol_test_assumptions(ol_model *model)
                     "a delay-init library with only categories cannot be told to be open"));
     for (size_t i = 0; i < OL_COUNT(tables); i++) {
         if (tables[i].kind == OL_TABLE_SWIZZLED_METHODS &&
-            model->runtime->generation->lacks_relative_methods)
+            model->runtime->release < OL_SINCE_RELATIVE_METHODS)
             continue;
         ol_table table = ol_read_table(model, tables[i].kind);
         ol_assumption tried = verdict(model, tables[i].name, table.known, tables[i].consequence);

@@ -9,7 +9,9 @@ typedef struct {
     const char *class_name; // NULL if the class is missing and nothing records which it was
     ol_class *cls;          // NULL if it is weak-linked and missing
     ol_image *image;
-    size_t position; // among its image's, once ol_categories_in() has read it
+    // Once ol_categories_in() has read it: its place among its image's, and that image's among
+    // those that the runtime was told of, where it has to be asked.
+    size_t position, image_position;
     ol_addr instance_methods, class_methods, protocols, properties;
     bool is_readable;
 } ol_category;

@@ -1,8 +1,5 @@
 #include "objc/isa.h"
 
-// Before 818, extra_rc left out the first reference and a bit marked deallocation.
-enum { FIRST_TO_COUNT_FROM_ZERO = 818, LAST_PUBLISHED = 951 };
-
 const char *const ol_isa_flag_names[] = {"has_assoc", "has_cxx_dtor", "weakly_referenced",
                                          "deallocating", "has_sidetable_rc"};
 
@@ -20,13 +17,13 @@ static const struct ol_isa_fields {
 ol_isa_format ol_read_isa_format(ol_model *model)
 {
     const ol_runtime *runtime = ol_runtime_of(model);
-    unsigned release = runtime->generation->first_release;
-    ol_isa_format format = {.counts_from_zero = release >= FIRST_TO_COUNT_FROM_ZERO};
+    bool is_published = runtime->generation->first_release <= OL_LAST_PUBLISHED;
+    ol_isa_format format = {.counts_from_zero = runtime->release >= OL_SINCE_COUNT_FROM_ZERO};
     if (!ol_runtime_variable(model, "objc_debug_isa_magic_mask", 8, &format.magic_mask) ||
         !ol_runtime_variable(model, "objc_debug_isa_magic_value", 8, &format.magic_value) ||
         !ol_runtime_variable(model, "objc_debug_isa_class_mask", 8, &format.class_mask))
         ol_fail(model->arena, "libobjc's objc_debug_isa variables cannot be read");
-    for (size_t i = 0; i < OL_COUNT(FIELDS) && release <= LAST_PUBLISHED; i++)
+    for (size_t i = 0; i < OL_COUNT(FIELDS) && is_published; i++)
         if (FIELDS[i].magic_mask == format.magic_mask &&
             !(format.class_mask & ~FIELDS[i].class_mask))
             format.fields = &FIELDS[i];

@@ -64,8 +64,17 @@ typedef struct {
     ol_rw_layout rw;
     ol_rw_ext_layout rw_ext;
     uint8_t header_rw; // where a header_info has its link to the next
-    bool lacks_relative_methods;
 } ol_generation;
+
+// The releases that changed a meaning, and no layout.
+enum {
+    OL_SINCE_RELATIVE_METHODS = 787,
+    OL_SINCE_COUNT_FROM_ZERO = 818, // an isa's extra_rc includes the first reference
+    OL_SINCE_BASE_SELECTOR = 838,   // the shared cache's lists no longer count names from the entry
+    OL_SINCE_DYLD4 = 838,
+    OL_SINCE_OPTION_WORDS = 876, // other values than YES turn an option on
+    OL_LAST_PUBLISHED = 951,
+};
 
 // Newest first.
 extern const ol_generation ol_generations[];

@@ -40,7 +40,6 @@ static void decode_list(ol_model *model, ol_method_list *list)
     const ol_image *image = list->is_relative ? ol_image_at(model, list->address) : NULL;
     list->is_uniqued = list->is_relative && (entries.flags & LIST_DIRECT_SELECTORS ||
                                              (image && ol_macho_is_in_cache(&image->macho)));
-    // objc4-818 has no base selector, and counts from the entry.
     ol_addr base = list->is_uniqued ? ol_selector_base(model) : 0;
     OL_RESERVE(model->arena, list->methods, entries.count);
     for (size_t at = 0; list->methods.count < entries.count; at += entries.entry_size) {

@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-enum { ENVIRONMENT_LIMIT = 16384, FIRST_WITH_MANY_VALUES = 906 };
+enum { ENVIRONMENT_LIMIT = 16384 };
 
 static const struct {
     const char *name, *variable;
@@ -72,7 +72,7 @@ static bool turns_on(const ol_runtime *runtime, const char *setting)
                                          "=fault",
                                          "=stochastic-fault",
                                          "=stochasticFault"};
-    if (runtime->generation->first_release < FIRST_WITH_MANY_VALUES)
+    if (runtime->release < OL_SINCE_OPTION_WORDS)
         return strcmp(setting, "=YES") == 0;
     for (size_t i = 0; i < OL_COUNT(values); i++)
         if (strcasecmp(setting, values[i]) == 0)

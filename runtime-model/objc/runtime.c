@@ -21,13 +21,14 @@ static const ol_generation *identify(ol_model *model, const ol_image *libobjc)
         ol_fail(model->arena, "the debugger has no symbols at all for %s, not even its exports",
                 libobjc->path);
     ol_fail(model->arena,
-            "this libobjc is older than objc4-781 (macOS 11, iOS 14), the first that is supported");
+            "this libobjc is older than objc4-781; macOS 11, iOS 14 and later are supported");
 }
 
 static const char *describe_version(ol_arena *arena, const ol_runtime *runtime)
 {
-    uint64_t packed = runtime->image->macho.source_version;
-    unsigned major = (unsigned)(packed >> 40), minor = (unsigned)(packed >> 30) & 0x3ff;
+    const ol_macho *macho = &runtime->image->macho;
+    unsigned major = ol_macho_release(macho),
+             minor = (unsigned)(macho->source_version >> 30) & 0x3ff;
     if (!major)
         return ol_format(arena, "objc4-%s", runtime->generation->releases);
     return minor ? ol_format(arena, "objc4-%u.%u", major, minor)
@@ -87,6 +88,7 @@ ol_runtime *ol_runtime_of(ol_model *model)
         return model->runtime;
     ol_runtime *runtime = OL_NEW(model->arena, ol_runtime);
     *runtime = (ol_runtime){.generation = ol_generations,
+                            .release = ol_generations->first_release,
                             .address_mask = OL_USER_ADDRESS_MASK,
                             .ro_or_ext = ol_generations->rw.ro_or_ext};
     if (model->target->kind != OL_TARGET_FILES) {
@@ -95,6 +97,8 @@ ol_runtime *ol_runtime_of(ol_model *model)
             ol_fail(model->arena, "this process has not loaded libobjc.A.dylib, so it has no "
                                   "Objective-C runtime to show");
         runtime->generation = identify(model, runtime->image);
+        unsigned declared = ol_macho_release(&runtime->image->macho);
+        runtime->release = declared ? declared : runtime->generation->first_release;
         runtime->version = describe_version(model->arena, runtime);
         runtime->address_mask = find_address_mask(model, runtime->image);
         runtime->ro_or_ext = find_ro_or_ext(model, runtime);
@@ -200,7 +204,9 @@ ol_addresses ol_section_definitions(ol_model *model, const ol_image *image, cons
 ol_addr ol_selector_base(ol_model *model)
 {
     ol_runtime *runtime = ol_runtime_of(model);
-    if (runtime->selector_base_sought || !runtime->image)
+    // An earlier phone has that selector too, for its method caches alone.
+    if (runtime->selector_base_sought || !runtime->image ||
+        runtime->release < OL_SINCE_BASE_SELECTOR)
         return runtime->selector_base;
     runtime->selector_base_sought = true;
     ol_addresses selectors = ol_section_pointers(model, runtime->image, "__objc_selrefs");

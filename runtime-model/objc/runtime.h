@@ -10,6 +10,7 @@
 typedef struct ol_runtime {
     const ol_image *image; // NULL for files
     const ol_generation *generation;
+    unsigned release;      // 841; if libobjc does not say, the first of its generation
     const char *version;   // such as "objc4-841.13", or the generation's releases
     uint64_t address_mask; // clears a pointer's signature
     // The generation's, unless libobjc's own classes show it elsewhere.

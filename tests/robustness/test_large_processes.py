@@ -1,4 +1,4 @@
-"""What only a process has, in bulk: swizzles, added methods and waiting categories.
+"""What only a process has, in bulk: swizzles, added methods, waiting categories and frames.
 
 Nothing is freed during a command, so work that grows with the square shows in LLDB's memory.
 """
@@ -8,6 +8,7 @@ import pytest
 from programs import executable
 from robustness.memory import Memory
 from support import debug
+from support.answers import column
 
 pytestmark = pytest.mark.sandbox
 
@@ -56,3 +57,23 @@ def test_thousands_of_hooks_with_no_symbols(build_program):
     )
     app = build_program(executable([source]), stripped=True)
     assert answers_within_limit(app, "check")[0]["findings"] == []
+
+
+DEEP = """
+void bottom(void) {}
+static void descend(int depth) { depth ? descend(depth - 1) : bottom(); }
+@interface Diver : NSObject @end @implementation Diver + (void)load { descend(%d); } @end
+@interface Later : NSObject @end @implementation Later + (void)load {} @end
+int main(void) { return 0; }
+"""
+
+
+@pytest.mark.parametrize(
+    ("depth", "loads"), [(8100, ["running", "queued"]), (8200, ["unknown"] * 2)]
+)
+def test_a_stack_on_either_side_of_the_limit(build_program, depth, loads):
+    with debug(build_program(executable([DEEP % depth])), timeout=300) as lldb:
+        lldb.run_to("bottom")
+        listing = lldb.json("objcload list")
+    assert column(listing["loads"], "state") == loads
+    assert ("more than 8192 frames" in str(listing["problems"])) == (depth > 8192)

@@ -138,3 +138,11 @@ def test_one_long_name_does_not_widen_every_row(tmp_path):
     shown = run(writer.save(tmp_path / "app"), "list --classes").stdout
     assert "y" * 16_000 in shown
     assert len(shown) < 20_000 * 300
+
+
+def test_a_saved_list_over_the_limit(tmp_path):
+    with open(tmp_path / "saved.json", "wb") as saved:
+        saved.truncate(1024 * MIB + 1)
+    refused = run(tmp_path / "app", f"diff {saved.name}")
+    assert refused.returncode == 2
+    assert "is over 1 GiB" in refused.stderr

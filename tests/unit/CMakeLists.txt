@@ -5,7 +5,8 @@ if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
   return()
 endif()
 
-add_library(unit-support STATIC support/unit.c support/mock_target.c)
+file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+add_library(unit-support STATIC ${sources})
 target_include_directories(unit-support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(unit-support PUBLIC commands ${CMOCKA_LIBRARY})
 

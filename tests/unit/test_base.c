@@ -27,6 +27,16 @@ static void failures_unwind_to_the_nearest_try(void)
     assert_string_equal(ol_try(arena, fail_twice, arena), "outer: out of memory");
 }
 
+static void allocate_8_gib(void *context)
+{
+    ol_alloc(context, 8, 1 << 30);
+}
+
+static void an_arena_stops_at_its_limit(void)
+{
+    assert_non_null(strstr(ol_try(arena, allocate_8_gib, arena), "limit of 8 GiB"));
+}
+
 static char released[4];
 
 static void release(void *name)
@@ -102,6 +112,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(memory_is_zeroed_aligned_and_apart),
         UNIT(failures_unwind_to_the_nearest_try),
+        UNIT(an_arena_stops_at_its_limit),
         UNIT(releases_run_last_first),
         UNIT(vectors_grow_and_sort),
         UNIT(map_slots_stay_put_as_the_map_grows),
