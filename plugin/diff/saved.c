@@ -87,7 +87,10 @@ ol_snapshot *ol_parse_saved(ol_arena *arena, const char *source, const char *byt
         (ol_u16((const uint8_t *)bytes) == 0xfeff || ol_u16((const uint8_t *)bytes) == 0xfffe))
         ol_fail(arena, "%s is UTF-16; save it as UTF-8", source);
     json_error_t error;
+    errno = 0;
     json_t *root = json_loadb(bytes + mark, size - mark, 0, &error);
+    if (!root && errno == ENOMEM) // Jansson would blame the text
+        ol_fail(arena, "out of memory");
     if (!root)
         ol_fail(arena,
                 "%s is not JSON: line %d: %s; make it with 'objcload list --json --output FILE'",

@@ -25,25 +25,26 @@ struct ol_arena {
     size_t available, used;
     void (*pulse)(void *);
     void *pulse_context;
-    deferred *deferred, *spare;
+    deferred *deferred;
     jmp_buf *escape;
     char message[2048];
 };
 
 ol_arena *ol_arena_create(void)
 {
-    ol_arena *arena = calloc(1, sizeof *arena + sizeof(deferred));
-    if (arena)
-        arena->spare = (deferred *)(arena + 1);
-    return arena;
+    return calloc(1, sizeof(ol_arena));
 }
 
 void ol_arena_destroy(ol_arena *arena)
 {
     if (!arena)
         return;
-    for (deferred *entry = arena->deferred; entry; entry = entry->previous)
+    while (arena->deferred) {
+        deferred *entry = arena->deferred;
+        arena->deferred = entry->previous;
         entry->release(entry->resource);
+        free(entry);
+    }
     while (arena->chunks) {
         chunk *previous = arena->chunks->previous;
         free(arena->chunks);
@@ -54,15 +55,13 @@ void ol_arena_destroy(ol_arena *arena)
 
 void ol_arena_defer(ol_arena *arena, void (*release)(void *), void *resource)
 {
-    // The record was allocated ahead, so that running out of memory here cannot leak the resource.
-    if (!arena->spare) {
+    deferred *entry = malloc(sizeof *entry); // ol_alloc() would unwind past the release
+    if (!entry) {
         release(resource);
         ol_fail(arena, "out of memory");
     }
-    *arena->spare = (deferred){arena->deferred, release, resource};
-    arena->deferred = arena->spare;
-    arena->spare = NULL;
-    arena->spare = OL_NEW(arena, deferred);
+    *entry = (deferred){arena->deferred, release, resource};
+    arena->deferred = entry;
 }
 
 const char *ol_try(ol_arena *arena, void (*work)(void *), void *context)

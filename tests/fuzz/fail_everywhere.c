@@ -1,9 +1,11 @@
 // Fails each allocation of each command in turn, and interrupts it wherever it asks. It must then
 // say so or give its usual answer, keep nothing, and work as before the next time.
 #include "session.h"
+#include "support/driving.h"
 #include "support/scratch.h"
-#include "support/snapshot.h"
 
+#include <errno.h>
+#include <jansson.h>
 #include <sanitizer/allocator_interface.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -104,6 +106,50 @@ static void torment(snapshot *process, const char *const *words)
     REQUIRE(lowest_free_descriptor() == descriptor);
 }
 
+// These leave breakpoints and a trace behind them, so they are failed as one sequence.
+static void torment_driving(snapshot *process)
+{
+    do {
+        size_t memory = __sanitizer_get_current_allocated_bytes();
+        checked_host host = host_stopped_in(process, 0);
+        host.host.session = ol_session_create();
+        attach_debugger(&host);
+        is_armed = true;
+        has_failed = false;
+        drive(&host, "out of memory");
+        is_armed = false;
+        failures += has_failed;
+        drive(&host, NULL);
+        process->target.memo = NULL;
+        ol_session_destroy(host.host.session);
+        REQUIRE(__sanitizer_get_current_allocated_bytes() == memory);
+    } while (has_failed);
+}
+
+static size_t jansson_allowance;
+
+static void *allocate_for_jansson(size_t size)
+{
+    errno = jansson_allowance ? errno : ENOMEM;
+    return jansson_allowance-- ? __real_malloc(size) : NULL;
+}
+
+// Jansson is a shared library without frame pointers, so its allocations are told by number.
+static void torment_jansson(snapshot *process, const char *const *words)
+{
+    uint64_t usual = run_once(process, words, false, 0, 0);
+    size_t memory = __sanitizer_get_current_allocated_bytes();
+    json_set_alloc_funcs(allocate_for_jansson, free);
+    for (size_t allowed = 0; !allowed || jansson_allowance > allowed; allowed++, failures++) {
+        checked_host host = host_stopped_in(process, 0);
+        jansson_allowance = allowed;
+        run_checked(&host, words);
+        require_outcome(&host, usual, "out of memory", words);
+    }
+    json_set_alloc_funcs(malloc, free);
+    REQUIRE(__sanitizer_get_current_allocated_bytes() == memory);
+}
+
 static void torment_all(const char *data, size_t size)
 {
     (void)data, (void)size;
@@ -114,10 +160,13 @@ static void torment_all(const char *data, size_t size)
                 words.items[words.count] = as_json ? "--json" : NULL;
                 torment(all.items[i], words.items);
             }
+    OL_EACH (stop, all)
+        torment_driving(stop);
     snapshot *process = all.items[0];
     const char *app = process->executable;
     torment(process, (const char *[]){"list", "--file", app, "--json", "--output", "saved", NULL});
     torment(process, (const char *[]){"diff", "saved", app, NULL});
+    torment_jansson(process, (const char *[]){"diff", "saved", app, NULL});
     torment(process, (const char *[]){"check", "--file", app, NULL});
     torment(process, (const char *[]){"list", "--help", NULL});
 }

@@ -1,11 +1,11 @@
 // A command on a damaged snapshot. The input chooses both, and then lists the damage.
 #include "session.h"
-#include "support/snapshot.h"
+#include "support/driving.h"
 
 enum { HEADER_SIZE = 4, DAMAGE_SIZE = 8, DAMAGE_LIMIT = 32 };
 // Absurd counts must not turn into round trips: on a phone this many take some seconds.
 enum { READ_LIMIT = 1500 };
-enum { AS_CORE = 1, ALL_OR_NOTHING = 2, NO_LOCAL_SYMBOLS = 12 };
+enum { AS_CORE = 1, ALL_OR_NOTHING = 2, NO_LOCAL_SYMBOLS = 12, DRIVEN = 0xf0 };
 
 typedef struct {
     void *place, *bytes;
@@ -152,6 +152,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     run_on_snapshot(&host, data[1], data[2] & 1);
     REQUIRE(!strstr(host.error, "out of memory"));
     REQUIRE(process->reads < READ_LIMIT || process->target.kind == OL_TARGET_CORE);
+    if ((data[3] & DRIVEN) == DRIVEN) {
+        host.expects_json = false;
+        attach_debugger(&host);
+        drive(&host, "");
+    }
 
     while (work.undo.count) {
         saved_bytes saved = work.undo.items[--work.undo.count];

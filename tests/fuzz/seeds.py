@@ -26,6 +26,7 @@ SNAPSHOTS = {
     "relative": ["+[Base(Hook) load]"],
     "opcodes": ["plugin_constructor", "inspect"],
 }
+DRIVEN = 0xF0  # as in fuzz_runtime.c
 LISTS = ["", "--all", "--loads --pending", "--classes --realized", "--image app --state done *e*"]
 
 
@@ -90,7 +91,7 @@ def main(out):
     write_all(
         seeds / "runtime",
         (
-            struct.pack("BBBx", stop, command, stop + command)
+            struct.pack("4B", stop, command, stop + command, 0 if command else DRIVEN)
             for stop in range(len(lists))
             for command in range(len(commands))
         ),
