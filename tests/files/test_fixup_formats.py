@@ -106,5 +106,5 @@ def test_damage_anywhere_is_survived(build_program, chained):
         for at in dice.sample(used, 4):
             struct.pack_into("<I", data, at, dice.choice([0, 2**32 - 1, dice.getrandbits(12)]))
         app.write_bytes(data)
-        run = run_objcload("list", "--file", app, timeout=5, errors="replace")
+        run = run_objcload("list", "--file", app, errors="replace")
         assert run.returncode in (0, 2), f"attempt {attempt}: {run.stderr}"

@@ -17,12 +17,12 @@ from pathlib import Path
 
 import sandbox
 import toolchain
+from support.processes import TIMEOUT
 from support.product import PLUGIN_LOADER
 from support.running import BASE_ENVIRONMENT
 from support.traffic import Traffic
 
 COMMAND_SERVER = Path(__file__).with_name("command_server.py")
-TIMEOUT = 60  # seconds, for each command
 
 
 @dataclass(frozen=True)
@@ -171,6 +171,8 @@ def debug(
 @contextlib.contextmanager
 def _session(arguments, load_plugin, lldb_options):
     with Lldb(arguments, **lldb_options) as lldb:
+        # By default LLDB gives up on a packet after a few seconds, which a busy sandbox can take.
+        lldb.output(f"settings set plugin.process.gdb-remote.packet-timeout {TIMEOUT}")
         if load_plugin:
             lldb.load_plugin()
         yield lldb

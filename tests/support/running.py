@@ -4,13 +4,14 @@ import subprocess
 import sys
 
 import toolchain
+from support.processes import TIMEOUT
 from support.product import REPOSITORY
 
 # On a zeroed heap, a reader that scans until nil would pass by luck.
 BASE_ENVIRONMENT = {"MallocScribble": "1"}
 
 
-def run_program(app, env=None, *, libobjc=None, options=(), status=0, timeout=60):
+def run_program(app, env=None, *, libobjc=None, options=(), status=0):
     """Return standard output and error, interleaved. `status=None` accepts any exit status."""
     variables = {**BASE_ENVIRONMENT, **(env or {})}
     arguments = [*options, *(f"--env={name}={value}" for name, value in variables.items())]
@@ -25,7 +26,7 @@ def run_program(app, env=None, *, libobjc=None, options=(), status=0, timeout=60
         stderr=subprocess.STDOUT,
         text=True,
         errors="replace",
-        timeout=timeout,
+        timeout=TIMEOUT,
     )
     assert status in (None, run.returncode), f"{app} exited with {run.returncode}:\n{run.stdout}"
     return run.stdout
