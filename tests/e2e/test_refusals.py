@@ -1,7 +1,5 @@
 """A target that cannot be read gets one sentence that says why, from every command."""
 
-import time
-
 import pytest
 
 import toolchain
@@ -48,11 +46,7 @@ def test_a_running_process(build_program):
     app = build_program(executable(["int main(void) { for (;;) usleep(1000); }"]))
     with debug(app) as lldb:
         lldb.run_to("main")
-        lldb.output("script lldb.debugger.SetAsync(True)")
-        lldb.output("process continue")
-        deadline = time.monotonic() + 10
-        while "running" not in lldb.run("process status").output and time.monotonic() < deadline:
-            time.sleep(0.01)
+        lldb.resume_in_background()
         assert_all_refused(lldb, "the process is running")
 
 

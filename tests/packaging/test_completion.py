@@ -89,8 +89,7 @@ def test_a_running_process_is_left_alone(build_program):
         require_completion(lldb)
         lldb.run_to("main")
         assert offers(lldb, "objcload class T") == ["Top"]
-        lldb.output("script lldb.debugger.SetAsync(True)")
-        lldb.output("script lldb.debugger.GetSelectedTarget().process.Continue()")
+        lldb.resume_in_background()
         assert offers(lldb, "objcload class T") == []
         assert offers(lldb, "objcload class --js") == ["--json"]
 

@@ -112,10 +112,22 @@ class Lldb:
         """Continue to the next stop. Return False if the process exits instead."""
         return "exited with status" not in self.output("process continue")
 
+    def resume_in_background(self):
+        """Leave the process running, and return once LLDB knows that it is."""
+        self.output("script lldb.debugger.SetAsync(True)")
+        self.output("process continue")
+        self._await_status(lambda status: "is running" in status)
+
     def end_process(self, command):
-        """Run a command that ends the process. LLDB learns of a detach on another thread."""
+        """Run a command that ends the process, and return once LLDB knows that it has ended."""
         self.output(command)
-        while "stopped" in self.run("process status").output:
+        self._await_status(lambda status: "stopped" not in status)
+
+    def _await_status(self, is_awaited):
+        """LLDB learns of a change of state on another thread."""
+        deadline = time.monotonic() + self.timeout
+        while not is_awaited(status := self.run("process status").output):
+            assert time.monotonic() < deadline, f"the status is still: {status}"
             time.sleep(0.01)
 
     def run_to(self, function):
