@@ -1,15 +1,15 @@
 """The objcload program's own options, its manual, and `lldbinit`."""
 
+import contextlib
 import os
 import pty
 import re
-import select
 import signal
 import subprocess
 
 import pytest
 
-from programs import executable
+from programs import bulk, executable
 from support import run_lldb, run_objcload
 from support.product import PROGRAM
 
@@ -49,19 +49,31 @@ def test_lldbinit_tells_of_a_file_that_shadows_it(tmp_path, program):
     assert lldbinit(tmp_path).stderr == ""
 
 
+def read_until_closed(terminal):
+    shown = b""
+    with contextlib.suppress(OSError):  # Linux ends a terminal with EIO
+        while more := terminal.read(65536):
+            shown += more
+    return shown
+
+
+def heed_ctrl_c():
+    """Tests that a shell has put in the background ignore it, and so would the program."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_ctrl_c_ends_it_and_leaves_no_colour_on(build_program):
-    classes = "".join(
-        f"@interface C{i} : NSObject @end\n@implementation C{i} @end\n" for i in range(3000)
-    )
-    app = build_program(executable([classes + "int main(void) { return 0; }"]))
-    ours, terminal = pty.openpty()
+    app = build_program(executable([bulk.classes("App", 3000), "int main(void) { return 0; }"]))
+    ours, theirs = pty.openpty()
     command = [PROGRAM, "list", "--classes", "--file", app]
-    with subprocess.Popen(command, stdout=terminal, env={}) as program:
-        shown = os.read(ours, 100)  # the rest is more than a terminal holds, so it is blocked
+    with (
+        subprocess.Popen(command, stdout=theirs, env={}, preexec_fn=heed_ctrl_c) as program,
+        open(ours, "rb", buffering=0) as terminal,
+    ):
+        os.close(theirs)
+        shown = terminal.read(100)  # the rest is more than a terminal holds, so it is blocked
         program.send_signal(signal.SIGINT)
-        while select.select([ours], [], [], 0.1)[0] or program.poll() is None:
-            shown += os.read(ours, 65536) if select.select([ours], [], [], 0)[0] else b""
-    os.close(ours)
-    os.close(terminal)
-    assert program.returncode == -signal.SIGINT
+        shown += read_until_closed(terminal)
+        status = program.wait()
+    assert status == -signal.SIGINT
     assert shown.endswith(b"\x1b[0m\r\n")
