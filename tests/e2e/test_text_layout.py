@@ -7,16 +7,26 @@ import pytest
 from support import apps, debug
 
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
-pytestmark = pytest.mark.parametrize("command", apps.GARAGE_COMMANDS)
 
 
 @pytest.fixture(scope="module")
-def lldb():
+def earlier_list(tmp_path_factory):
+    return tmp_path_factory.mktemp("earlier") / "list.json"
+
+
+@pytest.fixture(scope="module")
+def lldb(earlier_list):
     with debug(apps.garage()) as lldb:
         lldb.run_to("untouched")
-        lldb.output("objcload list")
+        lldb.output(f"objcload list --json --output {earlier_list}")
         lldb.run_to("reported")
+        lldb.output("objcload list")  # so a bare `diff` is the same whichever tests came before
         yield lldb
+
+
+@pytest.fixture(params=[*apps.GARAGE_COMMANDS, "diff EARLIER"])
+def command(request, earlier_list):
+    return request.param.replace("EARLIER", str(earlier_list))
 
 
 def shown(lldb, command, width, colour):
