@@ -10,6 +10,8 @@ from predictions import own_problems, predict
 
 import toolchain
 
+pytestmark = pytest.mark.xdist_group("downloads")  # the clients keep caches that workers share
+
 CLASS_RO = re.compile(r"(?:__OBJC_CLASS_RO_\$_|__DATA_)(\w+)")  # from clang, and from Swift
 CATEGORY = re.compile(r"__OBJC_\$_CATEGORY_(?![A-Z]+_METHODS_)(\w+)_\$_(\w*)")
 SWIFT_CATEGORY = re.compile(r"__CATEGORY_(?![A-Z]+_METHODS_|PROPERTIES_|PROTOCOLS_)(\w+)_\$_(\w*)")
