@@ -6,7 +6,7 @@ import pytest
 
 import programs
 from programs import Image, executable, generator
-from support import debug, run_objcload, run_program
+from support import debug, run_objcload, run_program, runtimes
 
 ALL_KINDS = {
     *("method-replaced", "duplicate-class", "duplicate-category", "swift-class-load"),
@@ -150,6 +150,7 @@ def check_file(app, *arguments):
 
 
 def test_a_category_that_the_linker_merged_is_still_a_clash(build_program):
+    runtimes.need_category_merging()
     sources = [DOOR_BODY, category("Late", "open"), MAIN]
     flags = ["-Wno-objc-protocol-method-implementation"]
     app = build_program(executable(sources, compile_flags=flags), category_merging=True)

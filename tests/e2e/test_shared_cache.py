@@ -9,6 +9,7 @@ import pytest
 from logged_launch import LoggedLaunch
 
 import programs
+import toolchain
 from programs import cached_system
 
 pytestmark = pytest.mark.sandbox
@@ -41,6 +42,11 @@ def launch_of(app, name, **more_env):
 def imp_is_knowable(launch, selector):
     """What replaced a relative method is in a table that only a local symbol leads to."""
     return launch.has_local_symbols or not selector.endswith("layout")
+
+
+def originals_are_knowable(launch):
+    """On x86_64 the lists hold pointers, so only a file or a symbol has the compiled IMP."""
+    return launch.has_local_symbols or toolchain.ARCH != "x86_64"
 
 
 def reported(launch):
@@ -81,7 +87,8 @@ def check_methods(launch):
             own = [row["imp"] for row in method["definitions"] if row["class"] == name]
             assert own == [address for listed, address in facts["method"] if listed == selector]
             winner = method["definitions"][0]
-            if winner["imp"] == winner["original_imp"]:
+            assert winner["original_imp"] or not originals_are_knowable(launch)
+            if winner["original_imp"] in (winner["imp"], None):
                 category = f"({winner['category']})" if winner["category"] else ""
                 assert answer == f"{selector[0]}[{name}{category} {selector[1:]}]"
             else:

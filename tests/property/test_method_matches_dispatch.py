@@ -3,7 +3,6 @@
 import pytest
 
 import programs
-import toolchain
 from support import clashes, debug, runtimes
 from support.answers import records, refusal
 from support.seeds import seeds
@@ -21,8 +20,8 @@ def reached_origin(owner, image):
 @pytest.mark.parametrize("merging", [False, True], ids=["separate", "merged"])
 @pytest.mark.parametrize("seed", seeds(1, 2))
 def test_every_message(seed, merging, tmp_path, add_to_totals):
-    if merging and toolchain.ARCH == "x86_64" and not toolchain.NATIVE:
-        pytest.skip("ld64.lld crashes when it merges x86_64 categories")
+    if merging:
+        runtimes.need_category_merging()
     planned = clashes.generate(seed)
     options = programs.Options(
         category_merging=merging,

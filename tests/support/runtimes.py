@@ -41,6 +41,11 @@ def need_blocks():
         pytest.skip("this libobjc has no library of trampolines beside it")
 
 
+def need_category_merging():
+    if not toolchain.NATIVE and toolchain.ARCH == "x86_64":
+        pytest.skip("ld64.lld 19 crashes when it merges x86_64 categories")
+
+
 def features(**changes):
     """What a generated program may contain on this runtime."""
     return generator.Features(relative_method_lists=is_818_or_later(), **changes)
