@@ -33,7 +33,7 @@ def categories(prefix, count, body="TRACE();"):
 
 
 def check_launch(app, tmp_path, add_to_totals, options=()):
-    verdict = sweep.judge(sweep.record_steps(app, tmp_path, options=options, stride=STRIDE))
+    verdict = sweep.judge(sweep.record_steps(app, tmp_path, options, STRIDE))
     add_to_totals(steps=verdict.steps, wrong=len(verdict.wrong), unknown=verdict.unknown)
     assert not verdict.wrong, "\n".join([f"{len(verdict.wrong)} wrong:", *verdict.wrong[:40]])
     assert verdict.unknown < verdict.steps / 10

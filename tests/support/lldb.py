@@ -7,7 +7,6 @@ with debug(app) as lldb:
 
 import contextlib
 import json
-import os
 import socket
 import subprocess
 import tempfile
@@ -44,7 +43,7 @@ class Result:
 class Lldb:
     """One lldb process. Leaving its `with` block fails if LLDB does not end cleanly."""
 
-    def __init__(self, arguments=(), *, lldb_env=None, timeout=TIMEOUT):
+    def __init__(self, arguments, timeout):
         self.timeout = timeout
         self.program = None  # the sandbox.Session, when there is one
         self._console = tempfile.NamedTemporaryFile("ab", prefix="lldb-")  # noqa: SIM115
@@ -64,7 +63,6 @@ class Lldb:
                 stdout=self._console,
                 stderr=self._console,
                 pass_fds=[theirs.fileno()],
-                env={**os.environ, **(lldb_env or {})},
             )
 
     def __enter__(self):
@@ -107,6 +105,12 @@ class Lldb:
     def load_plugin(self):
         assert PLUGIN_LOADER.exists(), f"{PLUGIN_LOADER} is missing: build, or set OBJCLOAD_BUILD"
         self.output(f'command script import "{PLUGIN_LOADER}"')
+
+    def connect(self, program):
+        """Take over a sandbox.Session."""
+        self.program = program
+        for command in program.lldb_commands:
+            self.output(command)
 
     def resume(self):
         """Continue to the next stop. Return False if the process exits instead."""
@@ -151,47 +155,35 @@ class Lldb:
         return Path(self._console.name).read_text(errors="replace")
 
 
-def run_lldb(arguments=(), commands=None, *, load_plugin=True, **lldb_options):
+def run_lldb(arguments=(), commands=None, *, load_plugin=True):
     """LLDB with no sandbox: no target, a file or a core.
 
     Return one Result for each of `commands` or, without them, a context manager for an Lldb."""
-    return _run_or_hand_over(_session(arguments, load_plugin, lldb_options), commands)
-
-
-def debug(
-    app, commands=None, *, env=None, libobjc=None, options=(), load_plugin=True, **lldb_options
-):
-    """Like run_lldb, with `app` stopped at dyld's first instruction.
-
-    `env` is the program's environment, and `options` are those of test-apps/run."""
-
-    @contextlib.contextmanager
-    def attached():
-        variables = {**BASE_ENVIRONMENT, **(env or {})}
-        with (
-            sandbox.serve(app, libobjc, variables, options) as program,
-            _session([app], load_plugin, lldb_options) as lldb,
-        ):
-            lldb.program = program
-            for command in program.lldb_commands:
-                lldb.output(command)
-            yield lldb
-
-    return _run_or_hand_over(attached(), commands)
-
-
-@contextlib.contextmanager
-def _session(arguments, load_plugin, lldb_options):
-    with Lldb(arguments, **lldb_options) as lldb:
-        # By default LLDB gives up on a packet after a few seconds, which a busy sandbox can take.
-        lldb.output(f"settings set plugin.process.gdb-remote.packet-timeout {TIMEOUT}")
-        if load_plugin:
-            lldb.load_plugin()
-        yield lldb
-
-
-def _run_or_hand_over(session, commands):
+    session = _session(arguments, load_plugin, TIMEOUT)
     if commands is None:
         return session
     with session as lldb:
         return [lldb.run(command) for command in commands]
+
+
+@contextlib.contextmanager
+def debug(app, *, env=None, libobjc=None, options=(), load_plugin=True, timeout=TIMEOUT):
+    """An Lldb with `app` stopped at dyld's first instruction.
+
+    `env` is the program's environment, and `options` are those of test-apps/run."""
+    with (
+        sandbox.serve(app, libobjc, {**BASE_ENVIRONMENT, **(env or {})}, options) as program,
+        _session([app], load_plugin, timeout) as lldb,
+    ):
+        lldb.connect(program)
+        yield lldb
+
+
+@contextlib.contextmanager
+def _session(arguments, load_plugin, timeout):
+    with Lldb(arguments, timeout) as lldb:
+        # By default LLDB gives up on a packet after a few seconds, which a busy sandbox can take.
+        lldb.output(f"settings set plugin.process.gdb-remote.packet-timeout {timeout}")
+        if load_plugin:
+            lldb.load_plugin()
+        yield lldb

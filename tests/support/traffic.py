@@ -11,15 +11,14 @@ TOUCHING_PACKETS = {"M", "X", "P", "G", "_M", "_m", "c", "C", "s", "S", "vCont"}
 @dataclass(frozen=True)
 class Traffic:
     counts: Counter  # by packet name
-    bytes_in: int  # from LLDB to the target
-    bytes_out: int
+    bytes_out: int  # from the target to LLDB
 
     @classmethod
     def parse(cls, report):
-        match = re.search(r"bytes_in=(\d+) bytes_out=(\d+).*\[(.*)\]", report)
+        match = re.search(r"bytes_out=(\d+).*\[(.*)\]", report)
         assert match, f"not a traffic report: {report!r}"
-        counts = Counter({name: int(n) for name, n in re.findall(r"(\S+)=(\d+)", match[3])})
-        return cls(counts, int(match[1]), int(match[2]))
+        counts = Counter({name: int(n) for name, n in re.findall(r"(\S+)=(\d+)", match[2])})
+        return cls(counts, int(match[1]))
 
     @property
     def total(self):

@@ -22,13 +22,13 @@ class Observation:
     root_address: int
 
 
-def observe(built, stops, libobjc=None, command="objcload list --all", options=()):
+def observe(built, stops, libobjc=None, options=()):
     with debug(built.app, env=built.environment, libobjc=libobjc, options=options) as lldb:
         stepper = Stepper(lldb, built)
         listings = []
         for stop in stops:
             assert stepper.next_stop(), f"exited before {stop.label}:\n{lldb.program_output()}"
-            listings.append(lldb.json(command))
+            listings.append(lldb.json("objcload list --all"))
         assert not stepper.next_stop(), f"a stop that the log lacks:\n{lldb.output('bt')}"
         events = log.events(lldb.program_output())
     return Observation(

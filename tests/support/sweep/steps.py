@@ -8,10 +8,10 @@ from support.lldb import debug
 STEPPER = Path(__file__).with_name("stepper.py")
 
 
-def record_steps(app, directory, *, env=None, options=(), stride=1):
+def record_steps(app, directory, options, stride):
     """Return a dict for each instruction. Every `stride`th has the "listing" taken there."""
     path = directory / "steps.jsonl"
-    with debug(app, env=env, options=options, timeout=3600) as lldb:
+    with debug(app, options=options, timeout=3600) as lldb:
         lldb.output("breakpoint set --name map_images --skip-prologue false --one-shot true")
         lldb.resume()
         lldb.output(f'command script import "{STEPPER}"')
