@@ -2,6 +2,7 @@
 
 from programs import Image, Program, Source, executable
 from programs.checkpoint import LIBRARY
+from support.sources import DYNAMIC_LOOKUP
 
 HEADERS = {
     "launch.h": """
@@ -81,8 +82,8 @@ def program(*images):
     return Program([support, kit, *images], HEADERS)
 
 
-def app(**fields):
-    return executable(source(APP.replace("ENTRY", "main")), "Notes", links=LINKS, **fields)
+def app(links=LINKS, **fields):
+    return executable(source(APP.replace("ENTRY", "main")), "Notes", links=links, **fields)
 
 
 def library(name, **fields):
@@ -92,10 +93,9 @@ def library(name, **fields):
 
 def checker_program():
     """Xcode inserts libraries into an app that links the system's first, and then its own."""
-    links = [*LINKS, "libHelper.dylib"]
     return program(
         library("Helper", links=[LIBRARY.name]),
-        executable(source(APP.replace("ENTRY", "main")), "Notes", links=links),
+        app(links=[*LINKS, "libHelper.dylib"]),
         library("Checker", links=[LIBRARY.name], inserted=True),
     )
 
@@ -116,9 +116,8 @@ def debug_dylib_program():
 def xctest_program(opener):
     """An inserted library opens the test bundle, which subclasses one of the app's classes."""
     injector = source(INJECTOR + INJECTOR_CALLS[opener])
-    from_the_app = ["-Wl,-undefined,dynamic_lookup"]
     return program(
         app(),
         Image("libXCTestBundleInject.dylib", injector, links=LINKS, inserted=True),
-        Image(BUNDLE, source(TESTS), "bundle", links=LINKS, link_flags=from_the_app),
+        Image(BUNDLE, source(TESTS), "bundle", links=LINKS, link_flags=DYNAMIC_LOOKUP),
     )

@@ -7,6 +7,7 @@ import pytest
 import programs
 from programs import Image, executable, generator
 from support import debug, run_objcload, run_program, runtimes
+from support.sources import MAIN
 
 ALL_KINDS = {
     *("method-replaced", "duplicate-class", "duplicate-category", "swift-class-load"),
@@ -138,7 +139,6 @@ def test_list_names_both_threads_of_a_deadlock(scenario):
 
 DOOR = "@interface Door : NSObject\n- (void)open;\n@end\n"
 DOOR_BODY = DOOR + "@implementation Door\n- (void)open { TRACE(); }\n@end\n"
-MAIN = "int main(void) { return 0; }\n"
 
 
 def category(name, method):

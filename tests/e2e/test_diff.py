@@ -9,6 +9,7 @@ import pytest
 from programs import Image, executable
 from support import apps, debug, run_objcload
 from support.answers import column, refusal
+from support.sources import MAIN
 
 # Saved from the build that OLD describes. Never save it again.
 SCHEMA_1 = Path(__file__).with_name("saved_list_schema_1.json")
@@ -37,7 +38,7 @@ def source(classes):
 
 def build(classes, more_in_kit="", **options):
     kit = Image("Frameworks/libKit.dylib", [source(["Kit+"]) + more_in_kit])
-    main = executable([source(classes) + "int main(void) { return 0; }"], links=[kit.name])
+    main = executable([source(classes) + MAIN], links=[kit.name])
     return apps.build(kit, main, **options)
 
 

@@ -6,6 +6,7 @@ import toolchain
 from programs import executable
 from support import apps, debug, run_lldb, run_objcload, runtimes
 from support.answers import refusal
+from support.sources import MAIN
 
 COMMANDS = [
     "list",
@@ -54,7 +55,7 @@ def test_a_running_process(build_program):
 def test_a_process_without_libobjc(tmp_path, build_program):
     # The sandbox always loads a runtime, so this one goes by another name.
     library = patched_stand_in(tmp_path, (b"libobjc.A.dylib", b"libelse.A.dylib"))
-    app = build_program(executable(["int main(void) { return 0; }"]))
+    app = build_program(executable([MAIN]))
     with debug(app, libobjc=library.rename(tmp_path / "libelse.A.dylib")) as lldb:
         lldb.run_to("main")
         assert_all_refused(lldb, "has not loaded libobjc")
@@ -75,7 +76,7 @@ def test_a_runtime_older_than_781(tmp_path):
 )
 def test_a_32_bit_target(tmp_path, target):
     source, binary = tmp_path / "old.c", tmp_path / "old"
-    source.write_text("int main(void) { return 0; }")
+    source.write_text(MAIN)
     arch, _, platform = target.split("-")
     toolchain.clang("-c", source, "-o", binary, arch=arch, platform=platform)
     data = bytearray(binary.read_bytes())

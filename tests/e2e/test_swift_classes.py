@@ -1,4 +1,4 @@
-"""Swift classes, stubs and lazily named classes, from metadata written out by hand."""
+"""Swift classes, stubs and lazily named classes, from metadata that is spelled out in C."""
 
 import json
 import re
@@ -9,11 +9,12 @@ from programs import Image, executable
 from support import apps, debug, run_objcload, runtimes
 from support.answers import column, refusal
 from support.product import REPOSITORY
+from support.sources import DYNAMIC_LOOKUP
 
 pytestmark = pytest.mark.sandbox  # a Mac's Swift runtime would not take this metadata
 
 CASES = REPOSITORY / "tests" / "standin" / "cases"
-FLAGS = {"compile_flags": [f"-I{CASES}"], "link_flags": apps.DYNAMIC_LOOKUP}
+FLAGS = {"compile_flags": [f"-I{CASES}"], "link_flags": DYNAMIC_LOOKUP}
 LISTED = {
     "Main.Plain": "_TtC4Main5Plain",
     "Main.Back": "_TtC4Main4Back",

@@ -2,21 +2,8 @@
 
 import json
 
+from support import answers
 from support.product import run_objcload
-
-MAIN = "\nint main(void) { return 0; }"
-
-
-def loading_class(name, superclass="NSObject"):
-    """The source of a class that has a +load."""
-    return f"""
-        @interface {name} : {superclass} @end
-        @implementation {name} + (void)load {{}} @end
-    """
-
-
-def declared(name):
-    return f"@interface {name} : NSObject @end\n"
 
 
 def predict(path, *options, command="list", **run_options):
@@ -26,9 +13,7 @@ def predict(path, *options, command="list", **run_options):
 
 
 def refusal(path, *options):
-    run = run_objcload("list", "--file", path, *options)
-    assert (run.returncode, run.stdout) == (2, "")
-    return run.stderr
+    return answers.refusal(run_objcload("list", "--file", path, *options))
 
 
 def load_names(listing, state="upcoming"):

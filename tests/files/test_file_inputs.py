@@ -9,11 +9,12 @@ import zipfile
 
 import pytest
 import rewriting
-from predictions import MAIN, load_names, loading_class, predict, refusal
+from predictions import load_names, predict, refusal
 
 import programs
 import toolchain
 from support.product import run_objcload
+from support.sources import MAIN, loading_class
 
 LOADS = ["+[OnArm load]"]
 

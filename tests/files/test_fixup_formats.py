@@ -5,15 +5,7 @@ import struct
 
 import pytest
 import rewriting
-from predictions import (
-    MAIN,
-    declared,
-    load_names,
-    loading_class,
-    own_problems,
-    predict,
-    superclasses,
-)
+from predictions import load_names, own_problems, predict, superclasses
 
 import programs
 from programs import Image, executable
@@ -21,6 +13,7 @@ from programs.link_map import EXECUTABLE_BASE
 from sandbox import macho
 from sandbox.fixups import fixups
 from support.product import run_objcload
+from support.sources import MAIN, declared, loading_class
 
 CATEGORY = "@implementation Base (Extra) + (void)load {} @end"
 LIBRARY = Image("libBase.dylib", [loading_class("Base")])

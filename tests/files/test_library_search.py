@@ -2,23 +2,15 @@
 
 import pytest
 import rewriting
-from predictions import (
-    MAIN,
-    declared,
-    load_names,
-    loading_class,
-    own_problems,
-    predict,
-    superclasses,
-)
+from predictions import load_names, own_problems, predict, superclasses
 
 from programs import Image, executable, reexported
 from sandbox import macho
+from support.sources import DYNAMIC_LOOKUP, MAIN, declared, loading_class
 
 BASE = loading_class("Base")
 DERIVED = declared("Base") + loading_class("Derived", "Base")
 BOTH = ["+[Base load]", "+[Derived load]"]
-DYNAMIC_LOOKUP = ["-Wl,-undefined,dynamic_lookup"]
 
 
 def move(path, to):

@@ -3,12 +3,13 @@
 import sys
 
 import pytest
-from predictions import MAIN, load_names, loading_class, predict
+from predictions import load_names, predict
 
 from programs import Image, executable
 from support.lldb import debug, run_lldb
 from support.oracle import log
 from support.running import run_program
+from support.sources import MAIN, loading_class
 
 
 def test_target_with_no_process(scenario):

@@ -12,6 +12,7 @@ import pytest
 from programs import bulk, executable
 from support import run_lldb, run_objcload
 from support.product import PROGRAM
+from support.sources import MAIN
 
 
 def test_version():
@@ -63,7 +64,7 @@ def heed_ctrl_c():
 
 
 def test_ctrl_c_ends_it_and_leaves_no_colour_on(build_program):
-    app = build_program(executable([bulk.classes("App", 3000), "int main(void) { return 0; }"]))
+    app = build_program(executable([bulk.classes("App", 3000), MAIN]))
     ours, theirs = pty.openpty()
     command = [PROGRAM, "list", "--classes", "--file", app]
     with (

@@ -9,6 +9,7 @@ import pytest
 
 from programs import Image, executable
 from support import sweep
+from support.sources import MAIN
 
 pytestmark = pytest.mark.sandbox
 
@@ -56,7 +57,7 @@ def test_queues_that_grow_on_a_heap_that_keeps_old_entries(build_program, tmp_pa
                 classes("App", 2),
                 categories("Opens", 1, opens),
                 categories("App", 2),
-                "int main(void) { return 0; }",
+                MAIN,
             ],
             links=["libMany.dylib", "libOnly.dylib"],
         ),

@@ -10,8 +10,6 @@ import programs
 from programs import Image, Options, Program, executable
 
 HERE = Path(__file__).resolve().parent
-# For functions that the link stubs leave out.
-DYNAMIC_LOOKUP = ["-Wl,-undefined,dynamic_lookup"]
 
 
 def build(*images, headers=None, **options):
