@@ -49,9 +49,9 @@ class Meter:
 
     def forget(self):
         """Make LLDB drop the memory that it has read, as a step does, and stay where we are."""
-        pc = self.lldb.output("register read pc").split()[2]
+        pc = self.lldb.register("pc")
         self.lldb.output("thread step-inst")
-        self.lldb.output(f"register write pc {pc}")
+        self.lldb.output(f"register write pc {pc:#x}")
 
 
 @contextlib.contextmanager

@@ -7,6 +7,7 @@ import pytest
 
 from docs import examples, picture
 from support import debug, run_lldb
+from support.answers import subcommands
 from support.product import REPOSITORY
 
 REWRITE = bool(os.environ.get("OBJCLOAD_REWRITE_DOCS"))
@@ -54,7 +55,7 @@ def test_links_lead_somewhere(page):
 def test_every_command_and_option_is_in_the_manual():
     manual = "".join(page.read_text() for page in PAGES)
     with run_lldb() as lldb:
-        commands = re.findall(r"^ +(\w+) +-- ", lldb.output("help objcload"), re.MULTILINE)
+        commands = subcommands(lldb.output("help objcload"))
         helps = "".join(lldb.output(f"objcload {command} --help") for command in commands)
     words = [f"objcload {command}" for command in commands]
     words += re.findall(r"^  (--[a-z-]+)", helps, re.MULTILINE)

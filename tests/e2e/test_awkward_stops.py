@@ -6,7 +6,7 @@ import pytest
 
 from programs import executable
 from support import apps, debug, run_program, runtimes
-from support.answers import column, states, traced_loads
+from support.answers import column, states, traced_loads, unwrapped
 
 pytestmark = pytest.mark.sandbox
 
@@ -131,7 +131,7 @@ class TestLoadWaitingForInitializeOnAnotherThread:
         assert (threads[1]["load"], threads[1]["initializing"]) == ("+[Boot load]", [])
         assert threads[1]["waiting_for_initialize"] == "Cache"
         assert (threads[2]["load"], threads[2]["initializing"]) == (None, ["Cache"])
-        text = " ".join(lldb.output("objcload list").split())
+        text = unwrapped(lldb.output("objcload list"))
         assert "thread 1 is running +[Boot load], waiting for +[Cache initialize]" in text
         assert "thread 2 is inside +[Cache initialize]" in text
 

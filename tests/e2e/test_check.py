@@ -7,6 +7,7 @@ import pytest
 import programs
 from programs import Image, executable, generator
 from support import debug, run_objcload, run_program, runtimes
+from support.answers import unwrapped
 from support.sources import MAIN
 
 ALL_KINDS = {
@@ -118,7 +119,7 @@ def test_a_finding_names_the_parties_and_their_images(scenario):
     with debug(scenario("two_sdks")) as lldb:
         lldb.run_to("main")
         (finding,) = lldb.json("objcload check")["findings"]
-        text = " ".join(lldb.output("objcload check").split())
+        text = unwrapped(lldb.output("objcload check"))
         lldb.resume()
         outer, inner, _ = lldb.program_output().splitlines()[-3:]
     assert finding["message"].index(outer) < finding["message"].index(inner)
@@ -130,7 +131,7 @@ def test_list_names_both_threads_of_a_deadlock(scenario):
     with debug(scenario("initialize_deadlock")) as lldb:
         lldb.run_to("watchdog_fired")
         loader, initializer = lldb.json("objcload list")["threads"]
-        text = " ".join(lldb.output("objcload list").split())
+        text = unwrapped(lldb.output("objcload list"))
     assert (loader["load"], loader["waiting_for_initialize"]) == ("+[Startup load]", "Player")
     assert (initializer["initializing"], initializer["waiting_for_loads"]) == (["Player"], True)
     assert "thread 1 is running +[Startup load], waiting for +[Player initialize]" in text

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from support import apps, debug, run_lldb, runtimes
-from support.answers import by_name, records, refusal, states
+from support import apps, debug, run_lldb
+from support.answers import by_name, refusal, states
 
 pytestmark = pytest.mark.sandbox  # a Mac's full core takes gigabytes
 
@@ -14,10 +14,7 @@ LC_SEGMENT_64 = 0x19
 STOPS = ["+[Vehicle load]", "reported"]
 
 
-def all_answers(lldb, instances):
-    tables = ["selectors", "protocols", "remapped"] if runtimes.has_local_symbols() else []
-    commands = [*apps.GARAGE_COMMANDS, "check", *(f"runtime {table}" for table in tables)]
-    commands += [f"object {address}" for (address,) in instances]
+def all_answers(lldb, commands):
     return {
         command: (lldb.json(f"objcload {command}"), lldb.output(f"objcload {command}"))
         for command in commands
@@ -32,11 +29,9 @@ def saved(tmp_path_factory):
             lldb.run_to(stop)
             core = tmp_path_factory.mktemp("core") / "core"
             lldb.output(f"process save-core -s full {core}")
-            instances = records(lldb.program_output(), "instance")
-            stops[stop] = SimpleNamespace(
-                core=core, instances=instances, answers=all_answers(lldb, instances)
-            )
-        stops["stack"] = int(lldb.output("register read sp").split()[2], 16)
+            commands = apps.all_garage_commands(lldb.program_output())
+            stops[stop] = SimpleNamespace(core=core, answers=all_answers(lldb, commands))
+        stops["stack"] = lldb.register("sp")
     yield stops
     for stop in STOPS:
         stops[stop].core.unlink()
@@ -62,7 +57,7 @@ def without_segment(core, address, directory):
 @pytest.mark.parametrize("stop", STOPS)
 def test_every_command_answers_as_it_did_live(saved, stop):
     with open_core(saved[stop].core) as lldb:
-        for command, answer in all_answers(lldb, saved[stop].instances).items():
+        for command, answer in all_answers(lldb, saved[stop].answers.keys()).items():
             assert answer == saved[stop].answers[command], command
 
 

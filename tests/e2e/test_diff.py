@@ -8,7 +8,7 @@ import pytest
 
 from programs import Image, executable
 from support import apps, debug, run_objcload
-from support.answers import column, refusal
+from support.answers import column, refusal, unwrapped
 from support.sources import MAIN
 
 # Saved from the build that OLD describes. Never save it again.
@@ -123,7 +123,7 @@ def test_a_build_with_a_library_missing_is_not_taken_for_a_whole_one(old, tmp_pa
             for each in answer["incomplete"] + column(answer["problems"], "message")
             if "libKit.dylib" in each
         )
-        assert " ".join(message.split()) in " ".join(run_objcload("diff", *sides).stdout.split())
+        assert unwrapped(message) in unwrapped(run_objcload("diff", *sides).stdout)
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-import programs
-from support import debug
+from programs import executable
+from support import apps, debug
+from support.answers import refusal, unwrapped
 
 PROGRAMS = Path(__file__).with_name("object_programs")
 
@@ -38,29 +39,25 @@ class Stop:
         return {ivar["name"]: ivar for ivar in self.show(label)["ivars"]}
 
     def error(self, command):
-        result = self.lldb.run(command)
-        assert not result.succeeded
-        assert not result.output
-        return result.error
+        return refusal(self.lldb.run(command))
 
 
 @contextlib.contextmanager
-def stopped(source, tmp_path_factory, env=None):
-    program = programs.Program([programs.executable([PROGRAMS / source])])
-    with debug(programs.build(program, tmp_path_factory.mktemp("object")), env=env) as lldb:
+def stopped(source, env=None):
+    with debug(apps.build(executable([PROGRAMS / source])), env=env) as lldb:
         lldb.run_to("inspect")
         yield Stop(lldb)
 
 
 @pytest.fixture(scope="module")
-def values(tmp_path_factory):
-    with stopped("values.m", tmp_path_factory) as stop:
+def values():
+    with stopped("values.m") as stop:
         yield stop
 
 
 @pytest.fixture(scope="module")
-def headers(tmp_path_factory):
-    with stopped("headers.m", tmp_path_factory) as stop:
+def headers():
+    with stopped("headers.m") as stop:
         yield stop
 
 
@@ -121,7 +118,7 @@ def test_a_damaged_list_leaves_the_inherited_ivars(values):
 
 def test_text_has_declarations_and_values(values):
     output = values.lldb.output(values.command("sample"))
-    text = " ".join(output.split())
+    text = unwrapped(output)
     for expected in (
         "int grid[3][2] [[1, -2], [3, -4], [5, -6]]",
         "float single 0.1 ",
@@ -199,8 +196,8 @@ def test_flags_follow_what_was_done_to_the_object(headers, label, flag):
     assert {key for key, value in isa.items() if value is True} == {"nonpointer", flag}
 
 
-def test_a_plain_isa_claims_no_flags(tmp_path_factory):
-    with stopped("headers.m", tmp_path_factory, {"OBJC_DISABLE_NONPOINTER_ISA": "YES"}) as stop:
+def test_a_plain_isa_claims_no_flags():
+    with stopped("headers.m", {"OBJC_DISABLE_NONPOINTER_ISA": "YES"}) as stop:
         isa = stop.show("held")["isa"]
     assert {key for key, value in isa.items() if value is not None} == {"bits", "nonpointer"}
     assert isa["nonpointer"] is False

@@ -2,19 +2,15 @@
 
 import pytest
 
-from support import apps, debug, runtimes
-from support.answers import column, records
+from support import apps, debug
+from support.answers import column
 
 pytestmark = pytest.mark.sandbox
 
 
 def commands(lldb):
     truck = lldb.json("objcload class Truck")["class"]["address"]
-    more = [f"class {truck}", "check"]
-    more += [f"object {address}" for (address,) in records(lldb.program_output(), "instance")]
-    if runtimes.has_local_symbols():
-        more += ["runtime selectors", "runtime protocols", "runtime remapped"]
-    return [*apps.GARAGE_COMMANDS, *more]
+    return [*apps.all_garage_commands(lldb.program_output()), f"class {truck}"]
 
 
 @pytest.mark.parametrize("options", [[], ["--disable-packet", "_M"]], ids=["jit", "no-jit"])

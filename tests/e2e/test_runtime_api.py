@@ -8,7 +8,7 @@ import pytest
 import libobjc
 import toolchain
 from support import apps, debug, runtimes
-from support.answers import by_name, column, refusal, states
+from support.answers import by_name, column, refusal, states, unwrapped
 from support.api_report import ApiReport, methods_of, properties_of
 
 OPTIONS = ["OBJC_PRINT_CLASS_SETUP", "OBJC_PRINT_IVAR_SETUP"]
@@ -26,7 +26,7 @@ SETUPS = {
 def snapshot(lldb):
     return SimpleNamespace(
         truck=lldb.json("objcload class Truck")["class"],
-        text=" ".join(lldb.output("objcload class Truck").split()),
+        text=unwrapped(lldb.output("objcload class Truck")),
         assumptions=states(lldb.json("objcload runtime")["layout"]["assumptions"]),
         categories={row["category"]: row for row in lldb.json("objcload categories")["categories"]},
     )
@@ -143,8 +143,7 @@ def test_images_have_their_order_counts_and_addresses(run):
         ["app", "initialized", 3, 3, 1, 1, 0],
     ]
     for row in rows:
-        listed = run.lldb.output(f"image list -h {row['name']}").split()[-1]
-        assert int(row["address"], 16) == int(listed, 16)
+        assert int(row["address"], 16) == run.lldb.image_address(row["name"])
 
 
 @pytest.mark.sandbox  # on a Mac, the shared cache holds most entries

@@ -106,7 +106,7 @@ def observe(env=None, **options):
         lldb.run_to("swizzled")
         output = lldb.program_output()
         imps = dict(records(output, "imp"))
-        base = int(lldb.output("image list -h app").split()[-1], 16)
+        base = lldb.image_address("app")
         offsets = programs.symbol_offsets(APP, app.parent)
         return SimpleNamespace(
             is_stripped=options.get("stripped"),

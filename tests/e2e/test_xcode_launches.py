@@ -6,14 +6,11 @@ from logged_launch import LoggedLaunch
 
 import programs
 from programs import bulk
+from support.answers import column
 
 pytestmark = pytest.mark.sandbox
 
 APP_LOADS = ["+[Editor load]", "+[Responder(Notes) load]"]
-
-
-def names(rows):
-    return [row["name"] for row in rows]
 
 
 @pytest.mark.parametrize("more", [[], ["--shared-cache"]], ids=["files", "cache"])
@@ -26,9 +23,9 @@ def test_the_simulator(tmp_path, more):
             # Kit's path is under the runtime root, yet it is a system image.
             listing = launch.json("list")
             running = [label] if label == "+[Responder load]" else []
-            assert names(listing["loads"]) == [*running, *APP_LOADS]
-            assert names(listing["classes"]) == ["Editor", "Page"]
-            assert names(launch.json("images")["images"]) == ["Notes"]
+            assert column(listing["loads"]) == [*running, *APP_LOADS]
+            assert column(listing["classes"]) == ["Editor", "Page"]
+            assert column(launch.json("images")["images"]) == ["Notes"]
         assert label == "main"
 
 
@@ -41,7 +38,7 @@ def test_an_inserted_library_beside_the_cache(tmp_path, more):
         for _ in launch.checkpoints():
             loads = launch.check_list()["loads"]
             first = ["+[Checker load]", "+[Responder load]", "+[Helper load]"]
-            assert names(loads) == [*first, *APP_LOADS]
+            assert column(loads) == [*first, *APP_LOADS]
             assert not any(row.get("approximate_position") for row in loads)
 
 
@@ -53,11 +50,11 @@ def test_a_debug_dylib_counts_as_the_app(tmp_path):
             for name in "", "--image Notes", "--image Notes.debug.dylib":
                 helper = [] if name else ["Helper"]
                 listing = launch.json(f"list {name}")
-                assert sorted(names(listing["classes"])) == ["Editor", *helper, "Page"]
-                assert names(listing["loads"])[-2:] == APP_LOADS
+                assert sorted(column(listing["classes"])) == ["Editor", *helper, "Page"]
+                assert column(listing["loads"])[-2:] == APP_LOADS
                 categories = launch.json(f"categories {name}")["categories"]
                 assert [row["image"] for row in categories] == ["Notes.debug.dylib"]
-                assert "Notes.debug.dylib" in names(launch.json(f"images {name}")["images"])
+                assert "Notes.debug.dylib" in column(launch.json(f"images {name}")["images"])
             assert launch.json("class Editor@Notes")["class"]["image"] == "Notes.debug.dylib"
         assert launch.phase() == "launched"
 
@@ -74,8 +71,8 @@ def test_an_injected_test_bundle(tmp_path, opener):
             launch.check_list()
             if label == "main":
                 tests = launch.json("list --image NotesTests")
-                assert names(tests["loads"]) == ["+[EditorTests load]", "+[Editor(Testing) load]"]
-                assert names(tests["classes"]) == ["EditorTests"]
+                assert column(tests["loads"]) == ["+[EditorTests load]", "+[Editor(Testing) load]"]
+                assert column(tests["classes"]) == ["EditorTests"]
     # From inside a +load, dlopen returns before the bundle's +loads have run.
     assert (labels.index("injected") < labels.index("+[EditorTests load]")) == (opener == "load")
     assert labels[-1] == "main"
@@ -89,10 +86,10 @@ def test_six_hundred_system_images(tmp_path, options):
     with launch.debugged() as lldb:
         next(label for label in launch.checkpoints() if label == "+[Editor load]")
         everything = launch.check_list()
-        assert sum(name.startswith("Sys") for name in names(everything["classes"])) == 1800
+        assert sum(name.startswith("Sys") for name in column(everything["classes"])) == 1800
         listing = launch.json("list")
-        assert names(listing["loads"]) == APP_LOADS
-        assert names(listing["classes"]) == ["Editor", "Page"]
+        assert column(listing["loads"]) == APP_LOADS
+        assert column(listing["classes"]) == ["Editor", "Page"]
         omitted = {key: len(everything[key]) - 2 for key in ("loads", "classes")}
         assert {key: listing["omitted"][key] for key in omitted} == omitted
         text = lldb.output("objcload list")

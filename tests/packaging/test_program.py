@@ -11,6 +11,7 @@ import pytest
 
 from programs import bulk, executable
 from support import run_lldb, run_objcload
+from support.answers import subcommands, unwrapped
 from support.product import PROGRAM
 from support.sources import MAIN
 
@@ -24,9 +25,9 @@ def test_manual_has_every_command_and_option():
     lint = subprocess.run(["mandoc", "-Tlint", "-Werror"], input=page, text=True)
     assert lint.returncode == 0
     shown = subprocess.check_output(["mandoc", "-Tascii", "-Owidth=999"], input=page, text=True)
-    shown = " ".join(re.sub(".\b", "", shown).split())
+    shown = unwrapped(re.sub(".\b", "", shown))
     [listing] = run_lldb(commands=["help objcload"])
-    names = re.findall(r"^ +(\w+) +-- ", listing.output, re.M)
+    names = subcommands(listing.output)
     assert "list" in names
     for name in names:
         for word in run_objcload(name, "--help").stdout.split():

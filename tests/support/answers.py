@@ -17,6 +17,15 @@ def states(rows):
     return {name: row["state"] for name, row in by_name(rows).items()}
 
 
+def unwrapped(text):
+    return " ".join(text.split())
+
+
+def subcommands(help_text):
+    """The names in what `help objcload` printed."""
+    return re.findall(r"^ +(\w+) +-- ", help_text, re.MULTILINE)
+
+
 def records(output, kind):
     """The fields of each line that a program printed as KIND|FIELD|FIELD..."""
     return [line.split("|")[1:] for line in output.splitlines() if line.startswith(f"{kind}|")]

@@ -143,6 +143,12 @@ class Lldb:
         assert self.resume(), f"the process exited before it reached {function}"
         self.output(f"breakpoint delete {created.split()[1].rstrip(':')}")
 
+    def register(self, name):
+        return int(self.output(f"register read {name}").split()[2], 16)
+
+    def image_address(self, name):
+        return int(self.output(f"image list -h {name}").split()[-1], 16)
+
     def packets(self):
         """The Traffic since the last call. Sandbox only."""
         return Traffic.parse(self.output("process plugin packet monitor stats"))

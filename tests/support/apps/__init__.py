@@ -8,6 +8,8 @@ from pathlib import Path
 
 import programs
 from programs import Image, Options, Program, executable
+from support import runtimes
+from support.answers import records
 
 HERE = Path(__file__).resolve().parent
 
@@ -39,7 +41,7 @@ def garage(**options):
     )
 
 
-# Every command that only looks, with operands that suit the garage.
+# Commands that only look, with operands that suit the garage.
 GARAGE_COMMANDS = [
     "list",
     "list --all",
@@ -56,3 +58,14 @@ GARAGE_COMMANDS = [
     "method -[Truck start]",
     "diff",
 ]
+
+
+def all_garage_commands(output):
+    """GARAGE_COMMANDS, and those that depend on the runtime or on what the garage has printed."""
+    tables = ["selectors", "protocols", "remapped"] if runtimes.has_local_symbols() else []
+    return [
+        *GARAGE_COMMANDS,
+        "check",
+        *(f"runtime {table}" for table in tables),
+        *(f"object {address}" for (address,) in records(output, "instance")),
+    ]
