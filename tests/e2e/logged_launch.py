@@ -5,7 +5,7 @@ import functools
 import re
 from pathlib import Path
 
-from support import debug, run_program
+from support import debug
 from support.oracle import log
 
 CLASS_STATES = ("realized", "initializing", "initialized")
@@ -22,8 +22,7 @@ class LoggedLaunch:
 
     def _load_order(self, dlopens):
         env = {**self.env, "DLOPEN_LIMIT": str(dlopens)}
-        events = log.events(run_program(self.app, env, options=self.options))
-        order = [load["name"] for load in log.of_kind("load", events)]
+        order = log.called_loads(log.of_run(self.app, env, options=self.options))
         return order + [name for name in self.delayed_loads if name not in order]
 
     @contextlib.contextmanager
@@ -62,7 +61,7 @@ class LoggedLaunch:
         """(name, state) in execution order."""
         events = self.events()
         scheduled = {f"+[{load['name']} load]" for load in log.of_kind("scheduled", events)}
-        called = [load["name"] for load in log.of_kind("load", events)]
+        called = log.called_loads(events)
         running = called[-1] if self.phase() == "loading" else None
         later = self.load_order(len(log.of_kind("opening", events)))[len(called) :]
         return [(name, "running" if name == running else "done") for name in called] + [

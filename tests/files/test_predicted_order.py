@@ -1,9 +1,4 @@
-"""What is predicted from the files is what the runtime's own log then says.
-
-OBJCLOAD_SEEDS=FIRST:LAST chooses the generated programs, both ends included.
-"""
-
-import os
+"""What is predicted from the files is what the runtime's own log then says."""
 
 import pytest
 from predictions import load_names, predict
@@ -11,19 +6,18 @@ from predictions import load_names, predict
 from programs import generator
 from support import oracle
 from support.oracle import log
-from support.running import run_program
+from support.seeds import seeds
 
-FIRST, _, LAST = (os.environ.get("OBJCLOAD_SEEDS") or "1:6").partition(":")
 # Files say nothing of either.
 FORESEEABLE = generator.Features(dlopen=False, inserted_library=False)
 
 
-@pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1))
+@pytest.mark.parametrize("seed", seeds(1, 6))
 def test_generated_program(seed, tmp_path, add_to_totals):
     program, options = generator.generate(seed, FORESEEABLE)
     built = oracle.BuiltProgram(program, tmp_path, options)
-    events = log.events(run_program(built.app, log.LOGGING))
-    called = [load["name"] for load in log.of_kind("load", events) if load["name"] in built.loads]
+    events = log.of_run(built.app)
+    called = [name for name in log.called_loads(events) if name in built.loads]
     disabled = {cls["name"] for cls in log.of_kind("disabled", events)}
     images = built.launch_images()
 

@@ -8,7 +8,6 @@ from predictions import load_names, predict
 from programs import Image, executable
 from support.lldb import debug, run_lldb
 from support.oracle import log
-from support.running import run_program
 from support.sources import MAIN, loading_class
 
 
@@ -33,8 +32,7 @@ def test_stops_inside_dyld(build_program):
         executable([loading_class("Own") + MAIN], links=["libLinked.dylib"]),
     )
     env = {"DYLD_INSERT_LIBRARIES": str(app.with_name("libInserted.dylib"))}
-    events = log.events(run_program(app, {**env, **log.LOGGING}))
-    called = [load["name"] for load in log.of_kind("load", events) if "NS" not in load["name"]]
+    called = [name for name in log.called_loads(log.of_run(app, env)) if "NS" not in name]
 
     with debug(app, env=env) as lldb:
         lldb.output("settings set target.process.stop-on-sharedlibrary-events true")

@@ -15,8 +15,7 @@ GUARANTEED = {"superclass-first", "class-before-category", "image-dependency"}
 
 
 def logged_order(built):
-    events = log.events(run_program(built.app, {**built.environment, **log.LOGGING}))
-    names = (load["name"] for load in log.of_kind("load", events))
+    names = log.called_loads(log.of_run(built.app, built.environment))
     return [built.loads[name] for name in names if name in built.loads]
 
 

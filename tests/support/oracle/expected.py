@@ -4,7 +4,6 @@ import functools
 from dataclasses import dataclass
 
 from support.oracle import log
-from support.running import run_program
 
 
 @dataclass(frozen=True)
@@ -25,14 +24,13 @@ def expected_stops(built, libobjc=None):
     @functools.cache
     def logged_run(dlopen_limit=None):
         limit = {} if dlopen_limit is None else {"DLOPEN_LIMIT": str(dlopen_limit)}
-        env = {**built.environment, **log.LOGGING, **limit}
-        return log.events(run_program(built.app, env, libobjc=libobjc))
+        return log.of_run(built.app, {**built.environment, **limit}, libobjc=libobjc)
 
     def load_order(dlopens):
         """A stop cannot foresee later dlopens, so ask the runtime what happens without them."""
         is_last = dlopens == len(log.of_kind("opening", logged_run()))
         run = logged_run() if is_last else logged_run(dlopens)
-        return [load["name"] for load in log.of_kind("load", run) if load["name"] in built.loads]
+        return [name for name in log.called_loads(run) if name in built.loads]
 
     replay = _Replay(built, load_order, logged_run())
     return [stop for kind, fields in logged_run() if (stop := replay.apply(kind, fields))]

@@ -2,6 +2,8 @@
 
 import re
 
+from support.running import run_program
+
 LOGGING = {f"OBJC_PRINT_{x}": "YES" for x in ("LOAD_METHODS", "CLASS_SETUP", "INITIALIZE_METHODS")}
 
 EVENTS = {
@@ -29,5 +31,14 @@ def events(output):
     ]
 
 
+def of_run(app, env=None, **run_options):
+    """The events of a run with the runtime's log on."""
+    return events(run_program(app, {**LOGGING, **(env or {})}, **run_options))
+
+
 def of_kind(wanted, parsed):
     return [fields for kind, fields in parsed if kind == wanted]
+
+
+def called_loads(parsed):
+    return [load["name"] for load in of_kind("load", parsed)]
