@@ -2,17 +2,13 @@
 
 import ast
 import re
-import sys
 import tempfile
 
 import pytest
 
 from programs import executable
 from support import debug, run_lldb
-from support.product import PLUGIN_LOADER
-
-LIBRARY = PLUGIN_LOADER.with_name(f"libobjcload.{'dylib' if sys.platform == 'darwin' else 'so'}")
-BY_PATH, BY_LOADER = f'plugin load "{LIBRARY}"', f'command script import "{PLUGIN_LOADER}"'
+from support.product import IMPORT_LOADER, LOAD_LIBRARY
 
 
 def offers(lldb, line):
@@ -33,7 +29,9 @@ def require_completion(lldb):
         pytest.skip("this LLDB lets no plugin complete arguments")
 
 
-@pytest.mark.parametrize("loads", [[BY_PATH, BY_LOADER], [BY_LOADER, BY_LOADER, BY_PATH]])
+@pytest.mark.parametrize(
+    "loads", [[LOAD_LIBRARY, IMPORT_LOADER], [IMPORT_LOADER, IMPORT_LOADER, LOAD_LIBRARY]]
+)
 def test_however_it_is_loaded(scenario, loads):
     with run_lldb([scenario("three_categories")], load_plugin=False) as lldb:
         for command in loads:

@@ -17,7 +17,7 @@ from pathlib import Path
 import sandbox
 import toolchain
 from support.processes import TIMEOUT
-from support.product import PLUGIN_LOADER
+from support.product import IMPORT_LOADER, PLUGIN_LOADER
 from support.running import BASE_ENVIRONMENT
 from support.traffic import Traffic
 
@@ -104,7 +104,7 @@ class Lldb:
 
     def load_plugin(self):
         assert PLUGIN_LOADER.exists(), f"{PLUGIN_LOADER} is missing: build, or set OBJCLOAD_BUILD"
-        self.output(f'command script import "{PLUGIN_LOADER}"')
+        self.output(IMPORT_LOADER)
 
     def connect(self, program):
         """Take over a sandbox.Session."""
