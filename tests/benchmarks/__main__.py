@@ -8,12 +8,11 @@ import time
 import toolchain
 from benchmarks import workloads
 from benchmarks.meter import median_cost, stopped
+from benchmarks.workloads import CLASS_TABLE, NARROW
 from support.lldb import debug
 from support.product import PROGRAM
 
-OURS = "objcload list --all --classes"
-LLDBS = "language objc class-table dump"
-NARROW = ["list --loads", "class Late", "method -[Late number]", "why Late", "list"]
+LLDBS_CLASS_TABLE = "language objc class-table dump"
 BROAD = ["list --all", "categories --all", "images --all", "runtime named --all", "check", "diff"]
 
 
@@ -51,8 +50,8 @@ def against_lldb(runs):
         ours, lldbs = [], []
         for _ in range(runs):
             with stopped(app, latency) as meter:
-                ours.append(meter.cold(OURS))
-                lldbs.append(meter.cold(LLDBS))
+                ours.append(meter.cold(CLASS_TABLE))
+                lldbs.append(meter.cold(LLDBS_CLASS_TABLE))
         ours, lldbs = median_cost(ours), median_cost(lldbs)
         assert min(ours.lines, lldbs.lines) > 20_000
         row(name, "LLDB", *cells(lldbs), "")

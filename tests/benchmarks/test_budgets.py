@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks import workloads
 from benchmarks.meter import stopped
+from benchmarks.workloads import CLASS_TABLE, NARROW
 
 pytestmark = pytest.mark.sandbox
 
@@ -13,8 +14,6 @@ PACKET = 128 * 1024  # the most that one carries
 BYTES_A_CLASS = 2 * (40 + 32 + 16) + 8
 # The stack, libobjc's variables and classes, and so on.
 OTHER_PACKETS, OTHER_BYTES = 30, 200_000
-EVERYTHING = "objcload list --all --classes"
-NARROW = ["list --loads", "class Late", "method -[Late number]", "why Late", "list"]
 LATENCY_MS = 1  # a slow link, on which the reader's choice of spans does not depend on the load
 
 
@@ -26,7 +25,7 @@ def dense():
 
 @pytest.mark.parametrize("form", ["", " --json"])
 def test_the_class_table_costs_its_classes_and_their_rws(dense, form):
-    cost = dense.cold(EVERYTHING + form)
+    cost = dense.cold(CLASS_TABLE + form)
     assert cost.lines > COUNT
     assert cost.transferred <= COUNT * BYTES_A_CLASS + OTHER_BYTES
     assert cost.packets <= cost.transferred // PACKET + OTHER_PACKETS
@@ -40,14 +39,14 @@ def test_a_second_command_at_a_stop_reads_nothing_again(dense):
 
 def test_a_scattered_heap_is_read_in_spans():
     with stopped(workloads.scattered(COUNT), LATENCY_MS) as meter:
-        cost = meter.cold(EVERYTHING)
+        cost = meter.cold(CLASS_TABLE)
     assert cost.transferred <= COUNT * (BYTES_A_CLASS + 512 + 16) + OTHER_BYTES
     assert cost.packets <= cost.transferred // PACKET + OTHER_PACKETS
 
 
 def test_a_thin_heap_is_not_read_whole():
     with stopped(workloads.thin_heap(COUNT), LATENCY_MS) as meter:
-        cost = meter.cold(EVERYTHING)
+        cost = meter.cold(CLASS_TABLE)
     assert cost.lines > COUNT
     assert cost.packets <= workloads.ISLANDS + COUNT * BYTES_A_CLASS // PACKET + OTHER_PACKETS
     assert cost.transferred <= workloads.ISLANDS * 2 * 4096 + COUNT * BYTES_A_CLASS + OTHER_BYTES

@@ -8,6 +8,9 @@ from programs import Options, Program, bulk, executable
 
 STOP = "measure_here"
 ISLANDS = 500
+CLASS_TABLE = "objcload list --all --classes"
+# Commands whose cost should not grow with the process.
+NARROW = ["list --loads", "class Late", "method -[Late number]", "why Late", "list"]
 OPTIONS = Options(debug_info=False)
 MAIN = """
 __attribute__((noinline)) void measure_here(void) { __asm__ volatile("nop\\n nop\\n nop\\n nop"); }

@@ -14,9 +14,10 @@ from support import debug, run_objcload
 
 BLOCK = re.compile(r"(<!-- example(?:: (\w+))? -->\n```text\n)(.*?)(```)", re.DOTALL)
 SETTINGS = ["stop-line-count-before 0", "stop-line-count-after 0", "term-width 80"]
+STOP_DESCRIPTION = r"Process \d+ (?:resuming\n|stopped\n(?:[* ] .*\n)+)"
 # What differs from one runtime, machine or run to the next.
 VARIABLE = [
-    (r"Process \d+ (?:resuming\n|stopped\n(?:[* ] .*\n)+)", ""),
+    (STOP_DESCRIPTION, ""),
     (r"objc4-[\d.]+(?: to \d+| or later)? \w+,", "RUNTIME"),
     (r"0x[0-9a-f]+", "ADDRESS"),
     (r"; [\d,]+ more\s+in\s+system\s+images\s+\(--all\)", ""),
@@ -53,8 +54,7 @@ class Runner:
             assert result.returncode in (0, 1), result.stderr
             return result.stdout
         output = self.attached().output(line.removeprefix("(lldb) "))
-        # A stop's description names this machine's files.
-        output = re.sub(VARIABLE[0][0], "", output)
+        output = re.sub(STOP_DESCRIPTION, "", output)  # it has paths of the build
         return output if line.startswith("(lldb) objcload") else ""
 
     def rerun(self, block):

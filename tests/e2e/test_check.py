@@ -19,40 +19,45 @@ NEED_A_TRACE = {"used-before-load", "load-deferred", "load-repeated", "swizzle-u
 IN_FILES = {"method-replaced", "duplicate-class", "duplicate-category", "swift-class-load"}
 WEAK_MISSING = ["Dish", "SmallDish", "Antenna(Tuning)", "Dish(Mount)"]
 
-# What each program has by construction, once it has run to the function named.
+# What each program has by construction, once it has run to its last stop.
 BUGS = {
-    "tutorial": ("main", set()),
-    "diamond": ("main", set()),
-    "subclass_first": ("main", set()),
-    "category_on_lazy_class": ("main", set()),
-    "slow_launch": ("main", set()),
-    "message_before_load": ("main", {("used-before-load", "Roster")}),
-    "three_categories": ("main", {("method-replaced", "-[Flag color]")}),
-    "duplicate_class": ("main", {("duplicate-class", "Ledger")}),
-    "double_swizzle": ("main", {("swizzled-twice", "-[Door open]")}),
-    "two_sdks": ("main", {("swizzled-twice", "-[Screen appear]")}),
-    "weak_missing": ("main", {("load-skipped", f"+[{name} load]") for name in WEAK_MISSING}),
-    "dlopen_in_class_load": (
-        "main",
-        {("load-deferred", "+[Cartridge load]"), ("load-deferred", "+[Cartridge(Label) load]")},
-    ),
-    "super_load": (
-        "main",
-        {("load-repeated", "+[Screen load]"), ("swizzle-undone", "-[Screen appear]")},
-    ),
-    "category_clash": (
-        "main",
-        {("method-replaced", "-[Screen appear]"), ("method-replaced", "+[Screen initialize]")},
-    ),
-    "linked_twice": (
-        "run_tests",
-        {("duplicate-category", "Screen(Metrics)"), ("swizzled-twice", "-[Screen appear]")},
-    ),
+    "tutorial": set(),
+    "diamond": set(),
+    "subclass_first": set(),
+    "category_on_lazy_class": set(),
+    "slow_launch": set(),
+    "message_before_load": {("used-before-load", "Roster")},
+    "three_categories": {("method-replaced", "-[Flag color]")},
+    "duplicate_class": {("duplicate-class", "Ledger")},
+    "double_swizzle": {("swizzled-twice", "-[Door open]")},
+    "two_sdks": {("swizzled-twice", "-[Screen appear]")},
+    "weak_missing": {("load-skipped", f"+[{name} load]") for name in WEAK_MISSING},
+    "dlopen_in_class_load": {
+        ("load-deferred", "+[Cartridge load]"),
+        ("load-deferred", "+[Cartridge(Label) load]"),
+    },
+    "super_load": {("load-repeated", "+[Screen load]"), ("swizzle-undone", "-[Screen appear]")},
+    "category_clash": {
+        ("method-replaced", "-[Screen appear]"),
+        ("method-replaced", "+[Screen initialize]"),
+    },
+    "linked_twice": {
+        ("duplicate-category", "Screen(Metrics)"),
+        ("swizzled-twice", "-[Screen appear]"),
+    },
 }
+
+
+def last_stop(name):
+    return "run_tests" if name == "linked_twice" else "main"
 
 
 def found(report):
     return {(finding["kind"], finding["subject"]) for finding in report["findings"]}
+
+
+def check_file(app):
+    return found(json.loads(run_objcload("check", "--json", "--file", app).stdout))
 
 
 def unchecked(report):
@@ -61,21 +66,20 @@ def unchecked(report):
 
 @pytest.mark.parametrize("name", BUGS)
 def test_a_traced_launch_shows_every_bug(name, scenario):
-    stop, bugs = BUGS[name]
     with debug(scenario(name)) as lldb:
         lldb.output("objcload trace start")
-        lldb.run_to(stop)
+        lldb.run_to(last_stop(name))
         report = lldb.json("objcload check")
-    assert found(report) == bugs
+    assert found(report) == BUGS[name]
     assert report["not_checked"] == report["problems"] == []
 
 
 @pytest.mark.parametrize("options", [{}, {"stripped": True, "relative_method_lists": True}])
 @pytest.mark.parametrize("name", BUGS)
 def test_without_a_trace_it_says_what_it_could_not_look_for(name, options, scenario):
-    stop, bugs = BUGS[name]
+    bugs = BUGS[name]
     with debug(scenario(name, **options)) as lldb:
-        lldb.run_to(stop)
+        lldb.run_to(last_stop(name))
         report = lldb.json("objcload check")
     assert found(report) == {bug for bug in bugs if bug[0] not in NEED_A_TRACE}
     assert unchecked(report) >= {kind for kind, _ in bugs} & NEED_A_TRACE
@@ -86,7 +90,7 @@ def test_without_a_trace_it_says_what_it_could_not_look_for(name, options, scena
 def test_files_show_the_bugs_that_they_can(name, scenario):
     result = run_objcload("check", "--json", "--file", scenario(name))
     report = json.loads(result.stdout)
-    assert found(report) == {bug for bug in BUGS[name][1] if bug[0] in IN_FILES}
+    assert found(report) == {bug for bug in BUGS[name] if bug[0] in IN_FILES}
     assert unchecked(report) == ALL_KINDS - IN_FILES
     assert result.returncode == bool(report["findings"])
 
@@ -98,13 +102,13 @@ def test_files_show_the_bugs_that_they_can(name, scenario):
 def test_a_pending_load_shows_its_bug_without_a_trace(name, stop, scenario):
     with debug(scenario(name)) as lldb:
         lldb.run_to(stop)
-        assert found(lldb.json("objcload check")) == BUGS[name][1]
+        assert found(lldb.json("objcload check")) == BUGS[name]
 
 
 def test_a_category_load_on_a_swift_class_is_found_before_and_at_the_abort(scenario):
     app = scenario("swift_category_load")
     bug = {("swift-class-load", "+[App.Model(Registry) load]")}
-    assert found(json.loads(run_objcload("check", "--json", "--file", app).stdout)) == bug
+    assert check_file(app) == bug
     with debug(app) as lldb:
         assert "SIGABRT" in lldb.output("process continue")
         assert "Swift class" in lldb.program_output()
@@ -144,10 +148,6 @@ DOOR_BODY = DOOR + "@implementation Door\n- (void)open { TRACE(); }\n@end\n"
 
 def category(name, method):
     return DOOR + f"@implementation Door ({name})\n- (void){method} {{ TRACE(); }}\n@end\n"
-
-
-def check_file(app, *arguments):
-    return found(json.loads(run_objcload("check", "--json", "--file", app, *arguments).stdout))
 
 
 def test_a_category_that_the_linker_merged_is_still_a_clash(build_program):

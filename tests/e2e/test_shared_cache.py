@@ -176,13 +176,7 @@ def test_every_stop(app, name):
     check_every_stop(launch_of(app, name))
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "plain",
-        "delayed-images-listed",
-    ],
-)
+@pytest.mark.parametrize("name", ["plain", "delayed-images-listed"])
 def test_image_order_once_a_delay_init_library_has_woken(app, name):
     launch = launch_of(app, name)
     with launch.debugged():
@@ -190,13 +184,7 @@ def test_image_order_once_a_delay_init_library_has_woken(app, name):
             check_image_order(launch)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "plain",
-        "delayed-images-listed",
-    ],
-)
+@pytest.mark.parametrize("name", ["plain", "delayed-images-listed"])
 def test_a_delay_init_library_woken_after_another_dlopen(app, name):
     launch = launch_of(app, name, WAKE_LAST="1")
     with launch.debugged():
@@ -222,14 +210,7 @@ def test_before_the_runtime_has_started(app, name):
         assert {row["state"] for row in listing["classes"]} == {"unrealized"}
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "plain",
-        "no-files",
-        "delayed-images-listed",
-    ],
-)
+@pytest.mark.parametrize("name", ["plain", "no-files", "delayed-images-listed"])
 def test_preattached_methods_before_the_runtime_has_started(app, name):
     launch = launch_of(app, name)
     with launch.debugged() as lldb:

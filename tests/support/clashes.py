@@ -4,6 +4,7 @@ Each implementation returns its own name. The program stops in `untouched`, send
 and prints "reached|MESSAGE|DEFINITION|IMAGE|IMP" for each, then stops in `sent`.
 """
 
+from collections import namedtuple
 from dataclasses import dataclass, field
 from random import Random
 
@@ -27,11 +28,14 @@ static void send(const char *name, char sign, const char *selector) {
 """
 
 
+Definition = namedtuple("Definition", "cls category image method")
+
+
 @dataclass
 class Clashes:
     program: Program = None
     superclasses: dict = field(default_factory=dict)
-    definitions: list = field(default_factory=list)  # (class, category, image, method)
+    definitions: list = field(default_factory=list)
 
     def messages(self):
         return [f"{each[0]}[{name} {each[1:]}]" for name in self.superclasses for each in METHODS]
@@ -45,7 +49,12 @@ class Clashes:
             path.append((name, message[0] + selector))
         if message[0] == "+":  # the root metaclass inherits from the root class
             path.append((name, "-" + selector))
-        return [each[:3] for step in path for each in self.definitions if each[::3] == step]
+        return [
+            (each.cls, each.category, each.image)
+            for step in path
+            for each in self.definitions
+            if (each.cls, each.method) == step
+        ]
 
 
 def generate(seed):
@@ -55,7 +64,7 @@ def generate(seed):
 
     def implement(cls, category, image):
         chosen = random.sample(METHODS, random.randint(1, 3))
-        clashes.definitions += [(cls, category, image, method) for method in chosen]
+        clashes.definitions += [Definition(cls, category, image, method) for method in chosen]
         owner = f"{cls}({category})" if category else cls
         lines = [f'{m[0]} (const char *){m[1:]} {{ return "{owner}|{image}"; }}' for m in chosen]
         lines += ["+ (void)load {}"] * (random.random() < 0.2)
