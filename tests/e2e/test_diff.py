@@ -8,7 +8,8 @@ import pytest
 
 from programs import Image, executable
 from support import apps, debug, run_objcload
-from support.answers import column, refusal
+from support.answers import column, refusal, unwrapped
+from support.sources import MAIN
 
 # Saved from the build that OLD describes. Never save it again.
 SCHEMA_1 = Path(__file__).with_name("saved_list_schema_1.json")
@@ -37,7 +38,7 @@ def source(classes):
 
 def build(classes, more_in_kit="", **options):
     kit = Image("Frameworks/libKit.dylib", [source(["Kit+"]) + more_in_kit])
-    main = executable([source(classes) + "int main(void) { return 0; }"], links=[kit.name])
+    main = executable([source(classes) + MAIN], links=[kit.name])
     return apps.build(kit, main, **options)
 
 
@@ -122,7 +123,7 @@ def test_a_build_with_a_library_missing_is_not_taken_for_a_whole_one(old, tmp_pa
             for each in answer["incomplete"] + column(answer["problems"], "message")
             if "libKit.dylib" in each
         )
-        assert " ".join(message.split()) in " ".join(run_objcload("diff", *sides).stdout.split())
+        assert unwrapped(message) in unwrapped(run_objcload("diff", *sides).stdout)
 
 
 @pytest.mark.parametrize(

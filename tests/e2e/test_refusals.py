@@ -1,13 +1,12 @@
 """A target that cannot be read gets one sentence that says why, from every command."""
 
-import time
-
 import pytest
 
 import toolchain
 from programs import executable
 from support import apps, debug, run_lldb, run_objcload, runtimes
 from support.answers import refusal
+from support.sources import MAIN
 
 COMMANDS = [
     "list",
@@ -48,11 +47,7 @@ def test_a_running_process(build_program):
     app = build_program(executable(["int main(void) { for (;;) usleep(1000); }"]))
     with debug(app) as lldb:
         lldb.run_to("main")
-        lldb.output("script lldb.debugger.SetAsync(True)")
-        lldb.output("process continue")
-        deadline = time.monotonic() + 10
-        while "running" not in lldb.run("process status").output and time.monotonic() < deadline:
-            time.sleep(0.01)
+        lldb.resume_in_background()
         assert_all_refused(lldb, "the process is running")
 
 
@@ -60,7 +55,7 @@ def test_a_running_process(build_program):
 def test_a_process_without_libobjc(tmp_path, build_program):
     # The sandbox always loads a runtime, so this one goes by another name.
     library = patched_stand_in(tmp_path, (b"libobjc.A.dylib", b"libelse.A.dylib"))
-    app = build_program(executable(["int main(void) { return 0; }"]))
+    app = build_program(executable([MAIN]))
     with debug(app, libobjc=library.rename(tmp_path / "libelse.A.dylib")) as lldb:
         lldb.run_to("main")
         assert_all_refused(lldb, "has not loaded libobjc")
@@ -81,7 +76,7 @@ def test_a_runtime_older_than_781(tmp_path):
 )
 def test_a_32_bit_target(tmp_path, target):
     source, binary = tmp_path / "old.c", tmp_path / "old"
-    source.write_text("int main(void) { return 0; }")
+    source.write_text(MAIN)
     arch, _, platform = target.split("-")
     toolchain.clang("-c", source, "-o", binary, arch=arch, platform=platform)
     data = bytearray(binary.read_bytes())

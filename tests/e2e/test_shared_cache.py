@@ -9,6 +9,7 @@ import pytest
 from logged_launch import LoggedLaunch
 
 import programs
+import toolchain
 from programs import cached_system
 
 pytestmark = pytest.mark.sandbox
@@ -41,6 +42,11 @@ def launch_of(app, name, **more_env):
 def imp_is_knowable(launch, selector):
     """What replaced a relative method is in a table that only a local symbol leads to."""
     return launch.has_local_symbols or not selector.endswith("layout")
+
+
+def originals_are_knowable(launch):
+    """On x86_64 the lists hold pointers, so only a file or a symbol has the compiled IMP."""
+    return launch.has_local_symbols or toolchain.ARCH != "x86_64"
 
 
 def reported(launch):
@@ -81,7 +87,8 @@ def check_methods(launch):
             own = [row["imp"] for row in method["definitions"] if row["class"] == name]
             assert own == [address for listed, address in facts["method"] if listed == selector]
             winner = method["definitions"][0]
-            if winner["imp"] == winner["original_imp"]:
+            assert winner["original_imp"] or not originals_are_knowable(launch)
+            if winner["original_imp"] in (winner["imp"], None):
                 category = f"({winner['category']})" if winner["category"] else ""
                 assert answer == f"{selector[0]}[{name}{category} {selector[1:]}]"
             else:
@@ -169,13 +176,7 @@ def test_every_stop(app, name):
     check_every_stop(launch_of(app, name))
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "plain",
-        "delayed-images-listed",
-    ],
-)
+@pytest.mark.parametrize("name", ["plain", "delayed-images-listed"])
 def test_image_order_once_a_delay_init_library_has_woken(app, name):
     launch = launch_of(app, name)
     with launch.debugged():
@@ -183,13 +184,7 @@ def test_image_order_once_a_delay_init_library_has_woken(app, name):
             check_image_order(launch)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "plain",
-        "delayed-images-listed",
-    ],
-)
+@pytest.mark.parametrize("name", ["plain", "delayed-images-listed"])
 def test_a_delay_init_library_woken_after_another_dlopen(app, name):
     launch = launch_of(app, name, WAKE_LAST="1")
     with launch.debugged():
@@ -215,14 +210,7 @@ def test_before_the_runtime_has_started(app, name):
         assert {row["state"] for row in listing["classes"]} == {"unrealized"}
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "plain",
-        "no-files",
-        "delayed-images-listed",
-    ],
-)
+@pytest.mark.parametrize("name", ["plain", "no-files", "delayed-images-listed"])
 def test_preattached_methods_before_the_runtime_has_started(app, name):
     launch = launch_of(app, name)
     with launch.debugged() as lldb:

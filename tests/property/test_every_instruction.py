@@ -9,6 +9,7 @@ import pytest
 
 from programs import Image, executable
 from support import sweep
+from support.sources import MAIN
 
 pytestmark = pytest.mark.sandbox
 
@@ -33,7 +34,7 @@ def categories(prefix, count, body="TRACE();"):
 
 
 def check_launch(app, tmp_path, add_to_totals, options=()):
-    verdict = sweep.judge(sweep.record_steps(app, tmp_path, options=options, stride=STRIDE))
+    verdict = sweep.judge(sweep.record_steps(app, tmp_path, options, STRIDE))
     add_to_totals(steps=verdict.steps, wrong=len(verdict.wrong), unknown=verdict.unknown)
     assert not verdict.wrong, "\n".join([f"{len(verdict.wrong)} wrong:", *verdict.wrong[:40]])
     assert verdict.unknown < verdict.steps / 10
@@ -56,7 +57,7 @@ def test_queues_that_grow_on_a_heap_that_keeps_old_entries(build_program, tmp_pa
                 classes("App", 2),
                 categories("Opens", 1, opens),
                 categories("App", 2),
-                "int main(void) { return 0; }",
+                MAIN,
             ],
             links=["libMany.dylib", "libOnly.dylib"],
         ),

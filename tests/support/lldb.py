@@ -7,7 +7,6 @@ with debug(app) as lldb:
 
 import contextlib
 import json
-import os
 import socket
 import subprocess
 import tempfile
@@ -17,12 +16,12 @@ from pathlib import Path
 
 import sandbox
 import toolchain
-from support.product import PLUGIN_LOADER
+from support.processes import TIMEOUT
+from support.product import IMPORT_LOADER, PLUGIN_LOADER
 from support.running import BASE_ENVIRONMENT
 from support.traffic import Traffic
 
 COMMAND_SERVER = Path(__file__).with_name("command_server.py")
-TIMEOUT = 60  # seconds, for each command
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Result:
 class Lldb:
     """One lldb process. Leaving its `with` block fails if LLDB does not end cleanly."""
 
-    def __init__(self, arguments=(), *, lldb_env=None, timeout=TIMEOUT):
+    def __init__(self, arguments, timeout):
         self.timeout = timeout
         self.program = None  # the sandbox.Session, when there is one
         self._console = tempfile.NamedTemporaryFile("ab", prefix="lldb-")  # noqa: SIM115
@@ -64,7 +63,6 @@ class Lldb:
                 stdout=self._console,
                 stderr=self._console,
                 pass_fds=[theirs.fileno()],
-                env={**os.environ, **(lldb_env or {})},
             )
 
     def __enter__(self):
@@ -106,16 +104,34 @@ class Lldb:
 
     def load_plugin(self):
         assert PLUGIN_LOADER.exists(), f"{PLUGIN_LOADER} is missing: build, or set OBJCLOAD_BUILD"
-        self.output(f'command script import "{PLUGIN_LOADER}"')
+        self.output(IMPORT_LOADER)
+
+    def connect(self, program):
+        """Take over a sandbox.Session."""
+        self.program = program
+        for command in program.lldb_commands:
+            self.output(command)
 
     def resume(self):
         """Continue to the next stop. Return False if the process exits instead."""
         return "exited with status" not in self.output("process continue")
 
+    def resume_in_background(self):
+        """Leave the process running, and return once LLDB knows that it is."""
+        self.output("script lldb.debugger.SetAsync(True)")
+        self.output("process continue")
+        self._await_status(lambda status: "is running" in status)
+
     def end_process(self, command):
-        """Run a command that ends the process. LLDB learns of a detach on another thread."""
+        """Run a command that ends the process, and return once LLDB knows that it has ended."""
         self.output(command)
-        while "stopped" in self.run("process status").output:
+        self._await_status(lambda status: "stopped" not in status)
+
+    def _await_status(self, is_awaited):
+        """LLDB learns of a change of state on another thread."""
+        deadline = time.monotonic() + self.timeout
+        while not is_awaited(status := self.run("process status").output):
+            assert time.monotonic() < deadline, f"the status is still: {status}"
             time.sleep(0.01)
 
     def run_to(self, function):
@@ -126,6 +142,12 @@ class Lldb:
         created = self.output(f"breakpoint set --func-regex '^{pattern}$'")
         assert self.resume(), f"the process exited before it reached {function}"
         self.output(f"breakpoint delete {created.split()[1].rstrip(':')}")
+
+    def register(self, name):
+        return int(self.output(f"register read {name}").split()[2], 16)
+
+    def image_address(self, name):
+        return int(self.output(f"image list -h {name}").split()[-1], 16)
 
     def packets(self):
         """The Traffic since the last call. Sandbox only."""
@@ -139,45 +161,35 @@ class Lldb:
         return Path(self._console.name).read_text(errors="replace")
 
 
-def run_lldb(arguments=(), commands=None, *, load_plugin=True, **lldb_options):
+def run_lldb(arguments=(), commands=None, *, load_plugin=True):
     """LLDB with no sandbox: no target, a file or a core.
 
     Return one Result for each of `commands` or, without them, a context manager for an Lldb."""
-    return _run_or_hand_over(_session(arguments, load_plugin, lldb_options), commands)
-
-
-def debug(
-    app, commands=None, *, env=None, libobjc=None, options=(), load_plugin=True, **lldb_options
-):
-    """Like run_lldb, with `app` stopped at dyld's first instruction.
-
-    `env` is the program's environment, and `options` are those of test-apps/run."""
-
-    @contextlib.contextmanager
-    def attached():
-        variables = {**BASE_ENVIRONMENT, **(env or {})}
-        with (
-            sandbox.serve(app, libobjc, variables, options) as program,
-            _session([app], load_plugin, lldb_options) as lldb,
-        ):
-            lldb.program = program
-            for command in program.lldb_commands:
-                lldb.output(command)
-            yield lldb
-
-    return _run_or_hand_over(attached(), commands)
-
-
-@contextlib.contextmanager
-def _session(arguments, load_plugin, lldb_options):
-    with Lldb(arguments, **lldb_options) as lldb:
-        if load_plugin:
-            lldb.load_plugin()
-        yield lldb
-
-
-def _run_or_hand_over(session, commands):
+    session = _session(arguments, load_plugin, TIMEOUT)
     if commands is None:
         return session
     with session as lldb:
         return [lldb.run(command) for command in commands]
+
+
+@contextlib.contextmanager
+def debug(app, *, env=None, libobjc=None, options=(), load_plugin=True, timeout=TIMEOUT):
+    """An Lldb with `app` stopped at dyld's first instruction.
+
+    `env` is the program's environment, and `options` are those of test-apps/run."""
+    with (
+        sandbox.serve(app, libobjc, {**BASE_ENVIRONMENT, **(env or {})}, options) as program,
+        _session([app], load_plugin, timeout) as lldb,
+    ):
+        lldb.connect(program)
+        yield lldb
+
+
+@contextlib.contextmanager
+def _session(arguments, load_plugin, timeout):
+    with Lldb(arguments, timeout) as lldb:
+        # By default LLDB gives up on a packet after a few seconds, which a busy sandbox can take.
+        lldb.output(f"settings set plugin.process.gdb-remote.packet-timeout {timeout}")
+        if load_plugin:
+            lldb.load_plugin()
+        yield lldb
