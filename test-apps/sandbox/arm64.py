@@ -57,9 +57,6 @@ class Arm64(Cpu):
 
         return next_argument
 
-    def jump_code(self, target: int) -> bytes:
-        return struct.pack("<IIQ", 0x58000050, 0xD61F0200, target)  # ldr x16, target; br x16
-
     def classify(self, exception: int) -> Stop:
         pc = self.get(PC)
         if exception == EXCEPTION_SVC:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import struct
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable
 
 from .cpu import Stop
@@ -13,7 +12,7 @@ from .images import Image, Images
 from .machine import Machine
 from .macho import LoadError
 from .memory import EXECUTE, READ, U64, align
-from .system import LIBOBJC, LIBSYSTEM, is_system
+from .system import LIBSYSTEM, is_system
 
 THUNKS_SIZE = 0x10000
 
@@ -26,7 +25,6 @@ class Binder:
         self.dyld_exports: dict[str, int] = {}
         self.missing: dict[str, int] = {}
         self.next_thunk = self.thunks_end = 0
-        self.libobjc_calls: Counter[str] | None = None  # set to count them
 
     def index(self, images: Iterable[Image]) -> None:
         """Offer these images' exports to flat lookups, after all earlier ones."""
@@ -65,8 +63,6 @@ class Binder:
         addr = self.find(image, wanted)
         if addr is None:
             return 0 if wanted.weak else self.missing_symbol(wanted.name)
-        if self.libobjc_calls is not None and image.file.install_name == LIBOBJC:
-            addr = self.counted(wanted.name, addr, self.libobjc_calls)
         return addr and (addr + wanted.addend) & U64
 
     def bind(self, image: Image) -> None:
@@ -91,17 +87,6 @@ class Binder:
                     resolved[target] = self.resolve(image, target)
                 store(data, addr - start, resolved[target])
 
-    def add_thunk(self, on_trap: Callable[[], Stop], then: bytes) -> int:
-        code = self.cpu.trap_code + then
-        if self.next_thunk + len(code) > self.thunks_end:
-            self.next_thunk = self.memory.allocate(THUNKS_SIZE, READ | EXECUTE)
-            self.thunks_end = self.next_thunk + THUNKS_SIZE
-        addr = self.next_thunk
-        self.next_thunk += align(len(code), 8)
-        self.memory.write(addr, code)
-        self.machine.traps[addr] = (on_trap, 0)
-        return addr
-
     def missing_symbol(self, name: str) -> int:
         """A system symbol with no stand-in is an error only if it gets called."""
 
@@ -110,17 +95,16 @@ class Binder:
             return Stop("abort")
 
         if name not in self.missing:
-            self.missing[name] = self.add_thunk(complain, self.cpu.return_code)
+            self.missing[name] = self.add_thunk(complain)
         return self.missing[name]
 
-    def counted(self, name: str, target: int, calls: Counter[str]) -> int:
-        """Route a libSystem function through a thunk that counts its calls."""
-
-        def count() -> Stop:
-            calls[name] += 1
-            return Stop("resume")
-
-        region, image = self.memory.region_at(target), self.images.at(target)
-        if region and region.prot & EXECUTE and image and image.file.install_name == LIBSYSTEM:
-            return self.add_thunk(count, self.cpu.jump_code(target))
-        return target
+    def add_thunk(self, on_trap: Callable[[], Stop]) -> int:
+        code = self.cpu.trap_code + self.cpu.return_code
+        if self.next_thunk + len(code) > self.thunks_end:
+            self.next_thunk = self.memory.allocate(THUNKS_SIZE, READ | EXECUTE)
+            self.thunks_end = self.next_thunk + THUNKS_SIZE
+        addr = self.next_thunk
+        self.next_thunk += align(len(code), 8)
+        self.memory.write(addr, code)
+        self.machine.traps[addr] = (on_trap, 0)
+        return addr

@@ -42,12 +42,10 @@ def make_parser() -> argparse.ArgumentParser:
         help="a dyld that LLDB 16 can follow (default: $OBJCLOAD_OLD_DYLD)",
     )
     add("--keep-freed", action="store_true", help="freed blocks keep their bytes, also if reused")
-    add("--report-imports", action="store_true", help="at exit, list what libobjc called")
 
     add = parser.add_argument_group("the debug server").add_argument
     add("--port", type=int, metavar="N", help="wait for a debugger on 127.0.0.1 (0: any port)")
     add("--latency-ms", type=float, default=0, metavar="N", help="delay every reply")
-    add("--packet-log", type=argparse.FileType("w"), metavar="FILE", help="record the packets")
     add(
         "--disable-packet",
         action="append",

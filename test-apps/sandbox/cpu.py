@@ -65,10 +65,6 @@ class Cpu(ABC):
     def variadic_arguments(self, va_list: int) -> NextArgument: ...
 
     @abstractmethod
-    def jump_code(self, target: int) -> bytes:
-        """Position-independent code that leaves the arguments alone."""
-
-    @abstractmethod
     def classify(self, exception: int) -> Stop:
         """Interpret an emulator exception, leaving the pc where a debugger expects it."""
 

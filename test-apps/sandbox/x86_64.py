@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import struct
-
 import unicorn
 from unicorn import x86_const as x86
 
@@ -70,9 +68,6 @@ class X86_64(Cpu):
             return value
 
         return next_argument
-
-    def jump_code(self, target: int) -> bytes:
-        return struct.pack("<HIQ", 0x25FF, 0, target)  # jmp *0(%rip)
 
     def classify(self, exception: int) -> Stop:
         pc = self.get(RIP)
