@@ -67,7 +67,7 @@ class Dlfcn:
         image.permanent |= bool(mode & RTLD_NODELETE)
         activated = self.images.activate([image], added)
         yield from self.dyld.announce([*activated, *added])
-        yield from self.dyld.notifiers.loaded(activated)
+        yield from self.dyld.notifiers.mapped(activated)
         if self.dyld.image_list.libsystem_initialized:
             yield from self.dyld.initialize(image)
         return image.address

@@ -26,10 +26,6 @@ class ImageQueries:
             raise Fault(header)
         return self.images.by_address[header]
 
-    def numbered(self, index: int) -> Image | None:
-        loaded = self.images.active()
-        return loaded[index & U32] if index & U32 < len(loaded) else None
-
     @export()
     def getsectiondata(self, header: int, segment: int, name: int, size: int) -> int:
         image = self.image(header)
@@ -57,20 +53,6 @@ class ImageQueries:
             return 0, -1
         section = image.file.section(self.section_kinds[kind & U32])
         return (section.addr + image.slide, section.size) if section else (0, 0)
-
-    @export()
-    def _dyld_image_count(self) -> int:
-        return len(self.images.active())
-
-    @export()
-    def _dyld_get_image_header(self, index: int) -> int:
-        image = self.numbered(index)
-        return image.address if image else 0
-
-    @export()
-    def _dyld_get_image_name(self, index: int) -> int:
-        image = self.numbered(index)
-        return self.memory.c_string(image.path) if image else 0
 
     @export()
     def _dyld_get_image_slide(self, header: int) -> int:

@@ -70,12 +70,3 @@ EXPORT bool class_addProtocol(Class cls, struct protocol *protocol)
     unlock_runtime();
     return true;
 }
-
-EXPORT void class_setVersion(Class cls, int version)
-{
-    if (!cls)
-        return;
-    lock_runtime();
-    class_ensure_ext(cls)->version = version;
-    unlock_runtime();
-}

@@ -43,8 +43,3 @@ EXPORT bool _class_isSwift(Class cls)
 {
     return cls && class_is_stable_swift(cls);
 }
-
-EXPORT bool _class_isFutureClass(Class cls)
-{
-    return cls && class_is_future(cls);
-}

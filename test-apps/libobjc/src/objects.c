@@ -22,18 +22,6 @@ EXPORT const char *object_getClassName(id object)
     return class_getName(object_getClass(object));
 }
 
-EXPORT Class object_setClass(id object, Class cls)
-{
-    if (!object)
-        return NULL;
-    if (!class_is_future(cls))
-        lookUpImpOrForward(NULL, SELECTOR("initialize"), cls, LOOKUP_INITIALIZE);
-    Class old = object_getClass(object);
-    object->isa &= ~ISA_CLASS_AND_SIGNATURE;
-    object->isa |= sign(cls).bits & ISA_CLASS_AND_SIGNATURE;
-    return old;
-}
-
 EXPORT size_t class_getInstanceSize(Class cls)
 {
     return cls ? round_up(class_ro(cls)->instance_size, sizeof(void *)) : 0;

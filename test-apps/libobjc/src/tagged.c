@@ -89,14 +89,9 @@ static Class *slot_for_tag(uintptr_t tag)
     return extended_slot((tag - FIRST_EXTENDED_TAG) << EXT_SLOT_SHIFT ^ obfuscator);
 }
 
-static bool is_valid_tag(uint16_t tag)
-{
-    return tag != EXTENDED_MARKER_TAG && tag < FIRST_EXTENDED_TAG + EXTENDED_TAG_COUNT;
-}
-
 EXPORT void _objc_registerTaggedPointerClass(uint16_t tag, Class cls)
 {
-    if (!is_valid_tag(tag))
+    if (tag == EXTENDED_MARKER_TAG || tag >= FIRST_EXTENDED_TAG + EXTENDED_TAG_COUNT)
         fatal("tag index %u is invalid", tag);
     Class *slot = slot_for_tag(tag);
     if (cls && *slot && *slot != cls)
@@ -105,9 +100,4 @@ EXPORT void _objc_registerTaggedPointerClass(uint16_t tag, Class cls)
     *slot = cls;
     if (tag >= FIRST_EXTENDED_TAG)
         *slot_for_tag(EXTENDED_MARKER_TAG) = &extended_marker;
-}
-
-EXPORT Class _objc_getClassForTag(uint16_t tag)
-{
-    return is_valid_tag(tag) ? *slot_for_tag(tag) : NULL;
 }

@@ -64,7 +64,6 @@ void objc_registerClassPair(Class cls);
 void objc_disposeClassPair(Class cls);
 
 Class object_getClass(id object);
-Class object_setClass(id object, Class cls);
 const char *object_getClassName(id object);
 void objc_setAssociatedObject(id object, const void *key, id value, uintptr_t policy);
 
@@ -73,8 +72,6 @@ const char *class_getImageName(Class cls);
 Class class_getSuperclass(Class cls);
 BOOL class_isMetaClass(Class cls);
 size_t class_getInstanceSize(Class cls);
-id class_createInstance(Class cls, size_t extra);
-void class_setVersion(Class cls, int version);
 
 Method *class_copyMethodList(Class cls, unsigned *count);
 Method class_getInstanceMethod(Class cls, SEL name);
@@ -99,7 +96,6 @@ const char *ivar_getTypeEncoding(Ivar ivar);
 ptrdiff_t ivar_getOffset(Ivar ivar);
 
 objc_property_t *class_copyPropertyList(Class cls, unsigned *count);
-objc_property_t class_getProperty(Class cls, const char *name);
 BOOL class_addProperty(Class cls, const char *name, const objc_property_attribute_t *attributes,
                        unsigned count);
 const char *property_getName(objc_property_t property);

@@ -31,7 +31,6 @@ void exit(int status) __attribute__((noreturn));
 int usleep(unsigned microseconds);
 int sched_yield(void);
 
-#define RTLD_LAZY 0x1
 #define RTLD_NOW 0x2
 #define RTLD_NOLOAD 0x10
 #define RTLD_DEFAULT ((void *)-2)
@@ -48,16 +47,8 @@ char *dlerror(void);
 int dladdr(const void *address, Dl_info *info);
 
 typedef struct opaque_pthread *pthread_t;
-typedef struct {
-    long signature;
-    char opaque[56];
-} pthread_mutex_t;
 int pthread_create(pthread_t *thread, const void *attributes, void *(*run)(void *), void *argument);
 int pthread_join(pthread_t thread, void **result);
-int pthread_detach(pthread_t thread);
 pthread_t pthread_self(void);
-int pthread_mutex_init(pthread_mutex_t *mutex, const void *attributes);
-int pthread_mutex_lock(pthread_mutex_t *mutex);
-int pthread_mutex_unlock(pthread_mutex_t *mutex);
 
 #endif

@@ -12,6 +12,16 @@ enum {
 
 void *_NSConcreteGlobalBlock[32], *_NSConcreteStackBlock[32], *_NSConcreteMallocBlock[32];
 
+struct block {
+    void *isa;
+    int flags, reserved;
+    void (*invoke)(void *);
+    const struct {
+        size_t reserved, size;
+        void (*copy)(struct block *to, const struct block *from); // if the flags say so
+    } *descriptor;
+};
+
 struct shared_variable {
     void *isa;
     struct shared_variable *forwarding;

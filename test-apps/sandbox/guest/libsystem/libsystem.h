@@ -17,16 +17,6 @@
 // Mach-O has no alias attribute.
 #define ALIAS(name, target) __asm__(".p2align 2\n.globl _" #name "\n_" #name ": " JUMP " _" #target)
 
-struct block {
-    void *isa;
-    int flags, reserved;
-    void (*invoke)(void *);
-    const struct {
-        size_t reserved, size;
-        void (*copy)(struct block *to, const struct block *from); // if the flags say so
-    } *descriptor;
-};
-
 // Implemented by the host.
 void sandbox_remap(void *to, const void *from, size_t size);
 void *sandbox_grow_heap(size_t size);

@@ -1,7 +1,7 @@
 // Output. A FILE * is the descriptor itself, and the host does the formatting.
 #include "libsystem.h"
 
-void *__stdinp = (void *)0, *__stdoutp = (void *)1, *__stderrp = (void *)2;
+void *__stderrp = (void *)2;
 
 int fputs(const char *text, int file)
 {
@@ -17,16 +17,6 @@ int fputc(int character, int file)
 {
     char byte = (char)character;
     return write(file, &byte, 1) < 0 ? -1 : character;
-}
-
-int putchar(int character)
-{
-    return fputc(character, 1);
-}
-
-int vprintf(const char *format, va_list arguments)
-{
-    return vdprintf(1, format, arguments);
 }
 
 int vasprintf(char **out, const char *format, va_list arguments)

@@ -1,4 +1,4 @@
-// Process-wide data, start-up, run-once, sorting and exit.
+// Process-wide data, start-up, C++ guards, sorting and exit.
 #include "libsystem.h"
 
 uintptr_t __stack_chk_guard = 0x5a17c0de5a17c000;
@@ -11,11 +11,6 @@ char **environ, *__progname;
 char ***_NSGetEnviron(void)
 {
     return &environ;
-}
-
-const char *getprogname(void)
-{
-    return __progname;
 }
 
 // It keeps its frame, since on a Mac the caller of _objc_init is not dyld.
@@ -37,18 +32,6 @@ int vm_remap(unsigned task, void **to, size_t size, size_t mask, int flags, unsi
 {
     sandbox_remap(*to, from, size);
     return 0;
-}
-
-void dispatch_once_f(long *token, void *context, void (*function)(void *))
-{
-    if (*token != -1)
-        function(context);
-    *token = -1;
-}
-
-void dispatch_once(long *token, struct block *block)
-{
-    dispatch_once_f(token, block, block->invoke);
 }
 
 int __cxa_guard_acquire(char *guard)
@@ -88,7 +71,6 @@ int __cxa_atexit(void (*function)(void *), void *arg, void *image)
     at_exit = handler;
     return 0;
 }
-ALIAS(atexit, __cxa_atexit);
 
 // Runs and forgets the handlers whose code lies in the range, latest first.
 void sandbox_finalize(uintptr_t start, uintptr_t end)

@@ -112,12 +112,6 @@ size_t strlcpy(char *to, const char *from, size_t size)
     return strlen(from);
 }
 
-size_t strlcat(char *to, const char *from, size_t size)
-{
-    size_t used = strnlen(to, size);
-    return used + strlcpy(to + used, from, size - used);
-}
-
 char *strstr(const char *s, const char *part)
 {
     for (size_t length = strlen(part); strncmp(s, part, length) != 0; s++)
@@ -149,14 +143,6 @@ int strcasecmp(const char *a, const char *b)
 int fls(int value)
 {
     return value ? 32 - __builtin_clz(value) : 0;
-}
-
-char *strrchr(const char *s, int c)
-{
-    for (size_t i = strlen(s) + 1; i--;)
-        if (s[i] == (char)c)
-            return (char *)s + i;
-    return NULL;
 }
 
 char *strndup(const char *s, size_t limit)
