@@ -1,4 +1,4 @@
-"""The hand-written programs in test-apps/scenarios and test-apps/bugs.
+"""The fixed programs in test-apps/scenarios and test-apps/bugs.
 
 Each is described by its scenario.json. Those in scenarios/ come with recordings of real runtimes.
 """

@@ -25,11 +25,6 @@ static void append(struct bucket *bucket, struct located_category entry)
     bucket->latest_image = entry.image;
 }
 
-static void drop_last(struct bucket *bucket)
-{
-    bucket->count--;
-}
-
 static void free_contents(struct bucket *bucket)
 {
     free(bucket->array);
@@ -81,12 +76,6 @@ static void append(struct bucket *bucket, struct located_category entry)
     }
     bucket->array[bucket->count++] = entry;
 }
-
-// Only for a bucket with two entries or more.
-static void drop_last(struct bucket *bucket)
-{
-    bucket->count--;
-}
 #endif
 
 static const struct dense_shape shape = {&pointer_keys, sizeof(struct bucket)};
@@ -117,7 +106,8 @@ void unattached_remove(Class cls, const struct category *category)
     }
     struct located_category *gap = &waiting.entries[index];
     memmove(gap, gap + 1, (waiting.count - index - 1) * sizeof *gap);
-    drop_last(dense_map_find(&unattached, &shape, cls));
+    struct bucket *bucket = dense_map_find(&unattached, &shape, cls);
+    bucket->count--; // it had two or more, so they are not inline
 }
 
 void unattached_clear(Class cls)

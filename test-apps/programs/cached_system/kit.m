@@ -15,4 +15,3 @@
 
 @implementation Blank
 @end
-                     // clang-format on

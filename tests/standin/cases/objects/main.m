@@ -38,15 +38,6 @@ struct box {
 }
 @end
 
-// Apple's autorelease pools need this, which the sandbox's libSystem lacks.
-int posix_memalign(void **block, size_t alignment, size_t size);
-
-void *malloc_zone_memalign(void *zone, size_t alignment, size_t size)
-{
-    void *block;
-    return posix_memalign(&block, alignment, size) ? NULL : block;
-}
-
 static void pass_arguments(void)
 {
     Shape *square = [[Square alloc] init];

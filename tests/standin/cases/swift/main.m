@@ -1,4 +1,4 @@
-// Swift classes as objc4 sees them, with their metadata written out by hand. It ends in the abort
+// Swift classes as objc4 sees them, with their metadata written out in C. It ends in the abort
 // that a category's +load on one of them causes.
 #include "common.h"
 
@@ -37,9 +37,6 @@ void objc_setHook_lazyClassNamer(const char *(*hook)(Class), void *previous);
     struct metadata cls = {&cls##_meta, &root, &_objc_empty_cache, NULL,                   \
                            (char *)&cls##_ro + swift_bit}
 #define IN(name) __attribute__((used, section("__DATA," name ",regular,no_dead_strip")))
-
-// Apple's runtime reads the lengths in a mangled name with isdigit, whose table this is.
-uint32_t _DefaultRuneLocale[15 + 256] = {[15 + '0' ... 15 + '9'] = 0x400};
 
 // Apple's runtime compares the name of each class it realizes with this one's until it has met
 // it, and so would crash on a class with no name. On a Mac, libdispatch defines it.
