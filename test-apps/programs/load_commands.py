@@ -6,12 +6,14 @@ import struct
 from pathlib import Path
 
 from programs.model import LinkKind
+from sandbox import macho
+from sandbox.macho import COMMANDS_SIZE_OFFSET, FLAGS_OFFSET, HEADER_SIZE, LC_LOAD_DYLIB
 
-LC_LOAD_DYLIB = 0xC
-COMMANDS: dict[LinkKind, int] = {"reexported": 0x8000001F, "upward": 0x80000023}
+COMMANDS: dict[LinkKind, int] = {
+    "reexported": macho.LC_REEXPORT_DYLIB,
+    "upward": macho.LC_LOAD_UPWARD_DYLIB,
+}
 MH_NO_REEXPORTED_DYLIBS = 0x100000
-DYLIB_USE_MARKER, DYLIB_USE_DELAYED_INIT = 0x1A741800, 8
-COMMAND_COUNT_OFFSET, COMMANDS_SIZE_OFFSET, FLAGS_OFFSET, HEADER_SIZE = 16, 20, 24, 32
 
 
 def set_link_kind(image: Path, install_name: str, kind: LinkKind) -> None:
@@ -38,10 +40,10 @@ def _make_delayed(data: bytearray, position: int, install_name: str) -> None:
         LC_LOAD_DYLIB,
         size + growth,
         fields.size,
-        DYLIB_USE_MARKER,
+        macho.DYLIB_USE_MARKER,
         current,
         compatible,
-        DYLIB_USE_DELAYED_INIT,
+        macho.DELAYED,
     )
     del data[end : end + growth]
     data[position : position + size] = (command + install_name.encode()).ljust(size + growth, b"\0")
@@ -49,13 +51,9 @@ def _make_delayed(data: bytearray, position: int, install_name: str) -> None:
 
 
 def _find_link(data: bytearray, install_name: str) -> int:
-    (count,) = struct.unpack_from("<I", data, COMMAND_COUNT_OFFSET)
-    position = HEADER_SIZE
-    for _ in range(count):
-        command, size, name_offset = struct.unpack_from("<3I", data, position)
-        if command == LC_LOAD_DYLIB and data.startswith(
-            install_name.encode() + b"\0", position + name_offset
-        ):
-            return position
-        position += size
+    for command, position in macho.load_commands(data):
+        if command == LC_LOAD_DYLIB:
+            (name_offset,) = struct.unpack_from("<I", data, position + 8)
+            if data.startswith(install_name.encode() + b"\0", position + name_offset):
+                return position
     raise LookupError(f"no LC_LOAD_DYLIB names {install_name}")

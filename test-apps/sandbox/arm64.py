@@ -9,7 +9,7 @@ import unicorn
 from unicorn import arm64_const as arm
 
 from .cpu import Cpu, NextArgument, Register, Stop
-from .macho import bits
+from .integers import bits
 
 X: list[int] = [getattr(arm, f"UC_ARM64_REG_X{n}") for n in range(31)]
 FP, LR, SP, PC = X[29], X[30], arm.UC_ARM64_REG_SP, arm.UC_ARM64_REG_PC

@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterable
 from .cpu import Stop
 from .fixups import MAIN_EXECUTABLE, SELF, Import
 from .images import Image, Images
+from .integers import U64, align
 from .machine import Machine
 from .macho import LoadError
-from .memory import EXECUTE, READ, U64, align
+from .memory import EXECUTE, READ
 from .system import LIBSYSTEM, is_system
 
 THUNKS_SIZE = 0x10000

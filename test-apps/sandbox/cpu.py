@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import unicorn
@@ -52,6 +52,15 @@ class Cpu(ABC):
         self.get: Callable[[int], int] = emulator.reg_read
         self.set: Callable[[int, int], None] = emulator.reg_write
         self.memory = Memory(emulator, self.breakpoint_code)
+
+    def frame_records(self, limit: int) -> Iterator[tuple[int, bytes]]:
+        """Yield the address and the bytes of each (caller's frame, return address) pair."""
+        addr = self.get(self.fp)
+        for _ in range(limit):
+            if len(record := self.memory.peek(addr, 16)) < 16:
+                return
+            yield addr, record
+            addr = int.from_bytes(record[:8], "little")
 
     @abstractmethod
     def start_thread(self, stack_top: int, thread_data: int) -> None:

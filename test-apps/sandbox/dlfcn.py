@@ -5,8 +5,8 @@ from __future__ import annotations
 from .dyld import Dyld
 from .hostcalls import Task, export
 from .images import Image
+from .integers import U64
 from .macho import LoadError
-from .memory import U64
 
 RTLD_LOCAL, RTLD_NOLOAD, RTLD_NODELETE = 0x4, 0x10, 0x80
 RTLD_DEFAULT = -2 & U64

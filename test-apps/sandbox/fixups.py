@@ -6,10 +6,10 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .macho import LoadError, MachO, Reader, bits
+from .integers import U64, bits
+from .macho import LoadError, MachO, Reader
 
 SELF, MAIN_EXECUTABLE, FLAT_LOOKUP, WEAK_LOOKUP = 0, -1, -2, -3  # special library ordinals
-U64 = (1 << 64) - 1
 POINTER = struct.Struct("<Q")
 
 

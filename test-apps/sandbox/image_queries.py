@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from .hostcalls import export
 from .images import Image, Images
+from .integers import U32
 from .memory import WRITE, Fault
 
 # Indexed by dyld's _dyld_section_location_kind.
@@ -13,7 +14,6 @@ SECTION_KINDS = """
     __objc_protorefs __objc_classlist __objc_nlclslist __objc_stublist __objc_catlist
     __objc_catlist2 __objc_nlcatlist __objc_protolist __objc_fork_ok __objc_rawisa
 """
-U32 = 0xFFFFFFFF
 
 
 class ImageQueries:

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from . import macho
 from .cpu import Cpu
 from .fixups import Import, fixups
+from .integers import align
 from .macho import Export, Link, LoadError, MachO, Reexport
-from .memory import align
 from .system import ALIASES, LIBSYSTEM, System, is_system
 
 FIRST_IMAGE_ADDRESS, IMAGES_END, IMAGE_GAP = 0x104A8C000, 0x150000000, 0x14000

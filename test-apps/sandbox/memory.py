@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import unicorn
 
+from .integers import PAGE, U64, align
+
 READ, WRITE, EXECUTE = 1, 2, 4
-U64 = (1 << 64) - 1
-PAGE = 0x4000  # the largest page of any architecture
 ANONYMOUS_BASE = 0x160000000
 ARENA_SIZE = 0x40000
 
@@ -30,10 +30,6 @@ class Region(NamedTuple):
     prot: int
     kind: str
     data: memoryview
-
-
-def align(value: int, boundary: int = PAGE) -> int:
-    return (value + boundary - 1) & -boundary
 
 
 class Memory:

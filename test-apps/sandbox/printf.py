@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from .cpu import Cpu
-from .macho import bits
+from .integers import bits
 
 CONVERSION = re.compile(rb"%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|z|t|j|q)?(.)", re.S)
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from ..integers import align
 from ..macho import LoadError
-from ..memory import Memory, align
+from ..memory import Memory
 
 AREA_LIMIT = 0x2000000
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import struct
 from collections.abc import Callable, Iterator
 
-from ..macho import MachO, bits
+from ..integers import bits
+from ..macho import MachO
 
 CODE_SECTIONS = ("__text", "__stubs", "__stub_helper", "__objc_stubs")
 ADR_MASK, ADR, ADRP = 0x9F000000, 0x10000000, 0x90000000

@@ -10,8 +10,9 @@ import toolchain
 
 from ..binder import Binder
 from ..images import Images
+from ..integers import align
 from ..macho import MH_DYLIB, LoadError, MachO
-from ..memory import READ, WRITE, align
+from ..memory import READ, WRITE
 from ..system import ALIASES, LIBOBJC, LIBSYSTEM, is_system
 from .area import AREA_LIMIT, Area
 from .dylib import CachedImage

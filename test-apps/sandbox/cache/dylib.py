@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from .. import macho
 from ..fixups import Import, fixups
 from ..images import Image
-from ..macho import Export, MachO, Segment
+from ..macho import FLAGS_OFFSET, SYMBOL, Export, MachO, Segment
 from . import arm64_code
 from .layout import BASE, LINKEDIT, SLIDE
 
-MH_DYLIB_IN_CACHE, FLAGS_OFFSET = 0x80000000, 24
+MH_DYLIB_IN_CACHE = 0x80000000
 LC_DYSYMTAB, LC_CODE_SIGNATURE, LC_SEGMENT_SPLIT_INFO = 0xB, 0x1D, 0x1E
 LC_FUNCTION_STARTS, LC_DATA_IN_CODE = 0x26, 0x29
 # The fields of each command that are offsets into __LINKEDIT.
@@ -29,7 +29,6 @@ EMPTIED_COMMANDS = {
     *(macho.LC_DYLD_INFO, macho.LC_DYLD_INFO_ONLY, macho.LC_DYLD_CHAINED_FIXUPS),
     *(macho.LC_DYLD_EXPORTS_TRIE, LC_CODE_SIGNATURE, LC_SEGMENT_SPLIT_INFO),
 }
-SYMBOL = struct.Struct("<IBBHQ")
 N_STAB, INDIRECT_SYMBOL_SPECIAL = 0xE0, 0xC0000000
 
 

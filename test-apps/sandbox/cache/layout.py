@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..integers import align
 from ..macho import MachO
-from ..memory import align
 from . import arm64_code
 
 BASE, SLIDE = 0x180000000, 0x4A244000
