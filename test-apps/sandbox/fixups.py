@@ -9,8 +9,18 @@ from typing import NamedTuple
 from .integers import U64, bits
 from .macho import LoadError, MachO, Reader
 
-SELF, MAIN_EXECUTABLE, FLAT_LOOKUP, WEAK_LOOKUP = 0, -1, -2, -3  # special library ordinals
+SELF, MAIN_EXECUTABLE, WEAK_LOOKUP = 0, -1, -3  # special library ordinals
 POINTER = struct.Struct("<Q")
+
+# The high four bits of an opcode. The low four are its immediate.
+REBASE_SET_SEGMENT, REBASE_ADD, REBASE_ADD_SCALED = 2, 3, 4
+REBASE_IMM_TIMES, REBASE_TIMES, REBASE_THEN_ADD, REBASE_TIMES_SKIPPING = 5, 6, 7, 8
+BIND_SET_ORDINAL_IMM, BIND_SET_ORDINAL, BIND_SET_SPECIAL_ORDINAL, BIND_SET_SYMBOL = 1, 2, 3, 4
+BIND_SET_ADDEND, BIND_SET_SEGMENT, BIND_ADD = 6, 7, 8
+BIND_ONCE, BIND_THEN_ADD, BIND_THEN_ADD_SCALED, BIND_TIMES_SKIPPING, BIND_THREADED = range(9, 14)
+
+# The formats of a chain's links.
+PTR_ARM64E, PTR_64, PTR_64_OFFSET, PTR_ARM64E_USERLAND, PTR_ARM64E_USERLAND24 = 1, 2, 6, 9, 12
 
 
 class Import(NamedTuple):
@@ -34,13 +44,13 @@ def rebases(file: MachO) -> Iterator[tuple[int, int]]:
     reader, segment, offset = Reader(file.rebase), file.segments[0], 0
     while reader.pos < len(file.rebase):
         op, imm = divmod(reader.byte(), 16)
-        if op == 2:
+        if op == REBASE_SET_SEGMENT:
             segment, offset = file.segments[imm], reader.leb()
-        elif op in (3, 4):
-            offset += reader.leb() if op == 3 else imm * 8
-        elif op >= 5:
-            count = imm if op == 5 else 1 if op == 7 else reader.leb()
-            stride = 8 + (reader.leb() if op >= 7 else 0)
+        elif op in (REBASE_ADD, REBASE_ADD_SCALED):
+            offset += reader.leb() if op == REBASE_ADD else imm * 8
+        elif op in (REBASE_IMM_TIMES, REBASE_TIMES, REBASE_THEN_ADD, REBASE_TIMES_SKIPPING):
+            count = imm if op == REBASE_IMM_TIMES else 1 if op == REBASE_THEN_ADD else reader.leb()
+            stride = 8 + (reader.leb() if op in (REBASE_THEN_ADD, REBASE_TIMES_SKIPPING) else 0)
             for at in range(offset, offset + count * stride, stride):
                 yield segment.vmaddr + at, POINTER.unpack_from(file.data, segment.fileoff + at)[0]
             offset += count * stride
@@ -50,23 +60,23 @@ def binds(file: MachO, opcodes: bytes, ordinal: int = SELF) -> Iterator[tuple[in
     reader, addr, name, weak, addend = Reader(opcodes), 0, "", False, 0
     while reader.pos < len(opcodes):
         op, imm = divmod(reader.byte(), 16)
-        if op in (1, 2):
-            ordinal = imm if op == 1 else reader.leb()
-        elif op == 3:
+        if op in (BIND_SET_ORDINAL_IMM, BIND_SET_ORDINAL):
+            ordinal = imm if op == BIND_SET_ORDINAL_IMM else reader.leb()
+        elif op == BIND_SET_SPECIAL_ORDINAL:
             ordinal = imm - 16 if imm else SELF
-        elif op == 4:
+        elif op == BIND_SET_SYMBOL:
             name, weak = reader.string(), bool(imm & 1)
-        elif op == 6:
+        elif op == BIND_SET_ADDEND:
             addend = reader.leb(signed=True)
-        elif op == 7:
+        elif op == BIND_SET_SEGMENT:
             addr = file.segments[imm].vmaddr + reader.leb()
-        elif op == 8:
+        elif op == BIND_ADD:
             addr = (addr + reader.leb()) & U64
-        elif op == 13:
+        elif op == BIND_THREADED:
             raise LoadError("threaded binds are not supported")
-        elif op >= 9:
-            count = reader.leb() if op == 12 else 1
-            skip = reader.leb() if op in (10, 12) else imm * 8 if op == 11 else 0
+        elif op in (BIND_ONCE, BIND_THEN_ADD, BIND_THEN_ADD_SCALED, BIND_TIMES_SKIPPING):
+            count = reader.leb() if op == BIND_TIMES_SKIPPING else 1
+            skip = imm * 8 if op == BIND_THEN_ADD_SCALED else 0 if op == BIND_ONCE else reader.leb()
             wanted = Import(name, ordinal, weak, addend)
             for _ in range(count):
                 yield addr, wanted
@@ -108,17 +118,19 @@ def plus(wanted: Import, addend: int) -> Import:
 
 def decode_link(kind: int, raw: int, base: int, imports: list[Import]) -> tuple[Import | int, int]:
     """Return (target, bytes to the next link). arm64e pointers are left unsigned."""
-    if kind in (2, 6):
+    if kind in (PTR_64, PTR_64_OFFSET):
         step = (raw >> 51 & 0xFFF) * 4
         if raw >> 63:
             return plus(imports[raw & 0xFFFFFF], raw >> 24 & 0xFF), step
-        return (raw & 0xFFFFFFFFF) + ((raw >> 36 & 0xFF) << 56) + base * (kind == 6), step
-    if kind in (1, 9, 12):
+        target = (raw & 0xFFFFFFFFF) + ((raw >> 36 & 0xFF) << 56)
+        return target + base * (kind == PTR_64_OFFSET), step
+    if kind in (PTR_ARM64E, PTR_ARM64E_USERLAND, PTR_ARM64E_USERLAND24):
         step, authenticated = bits(raw, 51, 11) * 8, raw >> 63
         if bits(raw, 62, 1):
             addend = 0 if authenticated else bits(raw, 32, 19, signed=True)
-            return plus(imports[bits(raw, 0, 24 if kind == 12 else 16)], addend), step
+            index = bits(raw, 0, 24 if kind == PTR_ARM64E_USERLAND24 else 16)
+            return plus(imports[index], addend), step
         if authenticated:
             return base + bits(raw, 0, 32), step
-        return bits(raw, 0, 43) + (bits(raw, 43, 8) << 56) + base * (kind != 1), step
+        return bits(raw, 0, 43) + (bits(raw, 43, 8) << 56) + base * (kind != PTR_ARM64E), step
     raise LoadError(f"chained pointer format {kind} is not supported")
