@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 
 from .cpu import Stop
 from .fixups import MAIN_EXECUTABLE, SELF, Import
-from .images import Image, Images
+from .image import Image
+from .images import Images
 from .integers import U64, align
 from .machine import Machine
 from .macho import LoadError

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import argparse
 import os
+import signal
+import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import toolchain
 
-from . import session
+from . import native, session
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -57,16 +60,26 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def run_lldb(app: str, command: str, lldb_arguments: Sequence[str]) -> int:
+    """Hand the user's terminal to LLDB."""
+    # A handler, unlike SIG_IGN, is not inherited: LLDB gets Ctrl-C and this process outlives it.
+    previous = signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        return subprocess.call([toolchain.llvm_tool("lldb"), app, "-o", command, *lldb_arguments])
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
 def debug(flags: list[str], command: list[str], env: dict[str, str]) -> int:
     split = command.index("--") if "--" in command else len(command)
     (app, *arguments), lldb_arguments = command[:split], command[split + 1 :]
     if toolchain.NATIVE:
-        launch = session.native_launch(env, *(["--", *arguments] if arguments else []))
-        return session.run_lldb(app, launch, lldb_arguments)
+        launch = native.launch_command(env, *(["--", *arguments] if arguments else []))
+        return run_lldb(app, launch, lldb_arguments)
     flags = [flag for flag in flags if flag != "--debug"]
     try:
         with session.listening([*flags, app, *arguments]) as port:
-            return session.run_lldb(app, session.attach_command(port), lldb_arguments)
+            return run_lldb(app, session.attach_command(port), lldb_arguments)
     except session.StartError:
         return 1  # the sandbox has said why
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .dyld import Dyld
 from .hostcalls import Task, export
-from .images import Image
+from .image import Image
 from .integers import U64
 from .macho import LoadError
 

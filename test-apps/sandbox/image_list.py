@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .hostcalls import Call
-from .images import Image
+from .image import Image
 from .memory import Memory
 
 ADDING, REMOVING, DYLD_MOVED = 0, 1, 3

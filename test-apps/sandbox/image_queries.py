@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from .hostcalls import export
-from .images import Image, Images
+from .image import Image
+from .images import Images
 from .integers import U32
 from .memory import WRITE, Fault
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .hostcalls import Call, Task, export
-from .images import Image, Images
+from .image import Image
+from .images import Images
 from .system import LIBSYSTEM
 
 

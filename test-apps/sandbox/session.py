@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import os
-import shlex
-import signal
 import socket
 import subprocess
 import sys
 import tempfile
-import threading
-import tty
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from select import select
 
 import toolchain
+
+from . import native
 
 RUN = Path(__file__).resolve().parent.parent / "run"
 
@@ -44,8 +40,9 @@ def serve(
     if toolchain.NATIVE:
         if options:
             raise ValueError("sandbox options do not apply to a native program")
-        with captured_terminal() as (name, output):
-            yield Session([native_launch(env or {}, "--stdout", name, "--stderr", name)], output)
+        with native.captured_terminal() as (name, output):
+            launch = native.launch_command(env or {}, "--stdout", name, "--stderr", name)
+            yield Session([launch], output)
         return
     arguments = [*options, *(f"--env={name}={value}" for name, value in (env or {}).items())]
     if libobjc:
@@ -90,54 +87,3 @@ def listening(arguments: Sequence[Path | str], output: int | None = None) -> Ite
         finally:
             process.kill()
             process.wait()
-
-
-def native_launch(env: Mapping[str, str], *more: str) -> str:
-    variables = (
-        word for name, value in env.items() for word in ("--environment", f"{name}={value}")
-    )
-    return shlex.join(["process", "launch", "--stop-at-entry", *variables, *more])
-
-
-@contextlib.contextmanager
-def captured_terminal() -> Iterator[tuple[str, Callable[[], str]]]:
-    """Yield a terminal's name and its contents. Unlike a file, it keeps printf line-buffered."""
-    reader, writer = os.openpty()
-    tty.setraw(writer)
-    text, lock, finished = bytearray(), threading.Lock(), threading.Event()
-
-    def drain() -> None:
-        with lock:
-            while select([reader], [], [], 0)[0]:
-                text.extend(os.read(reader, 1 << 16))
-
-    def keep_draining() -> None:
-        while not finished.is_set():
-            select([reader], [], [], 0.05)
-            drain()
-
-    def output() -> str:
-        if not finished.is_set():
-            drain()
-        return text.decode(errors="replace")
-
-    thread = threading.Thread(target=keep_draining, daemon=True)
-    thread.start()
-    try:
-        yield os.ttyname(writer), output
-    finally:
-        finished.set()
-        thread.join()
-        drain()
-        os.close(reader)
-        os.close(writer)
-
-
-def run_lldb(app: str, command: str, lldb_arguments: Sequence[str]) -> int:
-    """Hand the user's terminal to LLDB."""
-    # A handler, unlike SIG_IGN, is not inherited: LLDB gets Ctrl-C and this process outlives it.
-    previous = signal.signal(signal.SIGINT, lambda *_: None)
-    try:
-        return subprocess.call([toolchain.llvm_tool("lldb"), app, "-o", command, *lldb_arguments])
-    finally:
-        signal.signal(signal.SIGINT, previous)

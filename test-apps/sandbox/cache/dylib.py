@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from .. import macho
 from ..fixups import Import, fixups
-from ..images import Image
+from ..image import Image
 from ..macho import FLAGS_OFFSET, SYMBOL, Export, MachO, Segment
 from . import arm64_code
 from .layout import BASE, LINKEDIT, SLIDE

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..images import Image
+from ..image import Image
 from ..memory import Memory
 
 CLASS_SUPERCLASS, CLASS_BITS = 8, 32

@@ -6,7 +6,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..images import Image
+from ..image import Image
 from ..macho import LoadError
 from ..memory import Memory
 from . import categories
