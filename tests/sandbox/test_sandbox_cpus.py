@@ -10,7 +10,7 @@ import libobjc
 import sandbox
 from programs import executable
 from sandbox.macho import LoadError, MachO
-from support.lldb import debug, run_lldb
+from support.lldb import TIMEOUT, debug, run_lldb
 from support.running import run_program
 
 pytestmark = pytest.mark.sandbox
@@ -103,11 +103,13 @@ def test_an_endless_loop_can_be_interrupted(build_program, arch):
     app = build_program(executable(["int main(void) { for (;;) {} }"]), arch=arch)
     with (
         sandbox.serve(app) as session,
-        socket.create_connection(("127.0.0.1", session.port), timeout=30) as peer,
+        socket.create_connection(("127.0.0.1", session.port), timeout=TIMEOUT) as peer,
     ):
         for _ in range(2):
             peer.sendall(b"$c#63\x03")
             reply = b""
             while b"#" not in reply:
-                reply += peer.recv(4096)
+                received = peer.recv(4096)
+                assert received, session.output()
+                reply += received
             assert b"$T11" in reply

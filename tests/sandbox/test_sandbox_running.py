@@ -1,6 +1,5 @@
 """test-apps/run and sandbox.serve."""
 
-import socket
 import subprocess
 import sys
 
@@ -57,11 +56,21 @@ def test_serve_says_why_it_cannot_start(tmp_path):
         pass
 
 
-def test_serve_ends_a_sandbox_that_no_debugger_took(scenario):
-    with sandbox.serve(scenario("diamond")) as session:
+def test_serve_ends_a_sandbox_that_no_debugger_took(scenario, monkeypatch):
+    """Its port would not tell: a sandbox of another test may have that by now."""
+    app, started = scenario("diamond"), []
+
+    class Recorded(subprocess.Popen):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            started.append(self)
+
+    monkeypatch.setattr(subprocess, "Popen", Recorded)
+    with sandbox.serve(app) as session:
+        (process,) = started
         assert session.output() == ""
-    with pytest.raises(ConnectionRefusedError):
-        socket.create_connection(("127.0.0.1", session.port))
+        assert process.poll() is None
+    assert process.poll() is not None
 
 
 def test_debug_shows_the_output(scenario):
@@ -73,13 +82,14 @@ def test_debug_shows_the_output(scenario):
 def test_ctrl_c_does_not_reach_the_sandbox(scenario):
     """A terminal sends it to the whole foreground process group."""
     script = """if True:
-        import os, signal, socket, sys, time
+        import os, signal, socket, sys
         import sandbox
         signal.signal(signal.SIGINT, lambda *_: None)
         with sandbox.serve(sys.argv[1]) as session:
             os.killpg(os.getpid(), signal.SIGINT)
-            time.sleep(0.2)
-            socket.create_connection(("127.0.0.1", session.port)).close()
+            with socket.create_connection(("127.0.0.1", session.port)) as peer:
+                peer.sendall(b"$qC#b4")
+                assert peer.recv(1) == b"+"
     """
     command = [sys.executable, "-c", script, scenario("diamond")]
     subprocess.run(command, cwd=RUN.parent, start_new_session=True, check=True, timeout=60)
