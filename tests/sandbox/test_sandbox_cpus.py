@@ -1,10 +1,10 @@
 """Calls, threads and debugging on each architecture."""
 
 import os
-import re
 import socket
 
 import pytest
+from lldb_views import frames, headers
 
 import libobjc
 import sandbox
@@ -24,14 +24,6 @@ def arch(request):
         except LoadError:
             pytest.skip(f"OBJCLOAD_LIBOBJC has no {request.param} slice")
     return request.param
-
-
-def frames(lldb):
-    return re.findall(r"frame #\d+: (\S+ \S+`\S+)", lldb.output("bt"))
-
-
-def images(lldb):
-    return set(re.findall(r"\] +(0x\w+) +([^\s(]+)", lldb.output("image list --header --basename")))
 
 
 def pc(lldb):
@@ -63,7 +55,7 @@ def test_stepping_follows_the_same_path_as_running(scenario, arch):
     app = scenario("dlopen_in_class_load", arch=arch)
     with debug(app, load_plugin=False) as lldb:
         lldb.run_to("+[Opener load]")
-        caller = int(frames(lldb)[1].split()[0], 16)
+        caller, _ = frames(lldb)[1]
         lldb.output("thread step-out")
         assert pc(lldb) == caller
         while "+[Follower load]" not in lldb.program_output():  # branches, calls and a host trap
@@ -78,11 +70,11 @@ def test_a_full_core_has_the_images_and_the_backtrace(scenario, arch, tmp_path):
     app, core = scenario("dlopen_in_class_load", arch=arch), tmp_path / "core"
     with debug(app, load_plugin=False) as lldb:
         lldb.run_to("plugin_constructor")
-        live = frames(lldb), images(lldb)
+        live = frames(lldb), headers(lldb)
         lldb.output(f"process save-core -s full {core}")
     with run_lldb([app, "--core", core], load_plugin=False) as lldb:
-        assert (frames(lldb), images(lldb)) == live
-    assert any(frame.endswith("dyld`start") for frame in live[0])
+        assert (frames(lldb), headers(lldb)) == live
+    assert any(function == "dyld`start" for _, function in live[0])
 
 
 def test_a_large_read_is_exact(build_program, arch, tmp_path):

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from lldb_views import headers
 
 from programs import Image, executable, reexported, upward
 from support.lldb import debug
@@ -21,10 +22,6 @@ def library(name, *links, source=""):
 
 def app(*links, source="int main(void) {}"):
     return executable([announce("app") + source], links=links)
-
-
-def image_names(lldb):
-    return lldb.output("image list --basename").split()
 
 
 def announced_names(lldb):
@@ -110,10 +107,10 @@ def test_dlclose_unloads_a_bundle(build_program):
     path = build_program(Image("Plugin", [PLUGIN], "bundle"), executable([OPENER]))
     with debug(path, load_plugin=False) as lldb:
         lldb.run_to("opened")
-        header = lldb.output("image list --header Plugin").split()[-1]
+        header = headers(lldb)["Plugin"]
         lldb.output(f"memory read {header}")
         lldb.run_to("closed")
-        assert "Plugin" not in image_names(lldb)
+        assert "Plugin" not in headers(lldb)
         assert not lldb.run(f"memory read {header}").succeeded
         assert not lldb.resume()
         assert lldb.program_output().split() == [
@@ -162,7 +159,7 @@ def test_a_failed_dlopen_leaves_nothing_behind(build_program):
 def test_dylds_frame_holds_the_image_being_initialized(scenario, function):
     with debug(scenario("dlopen_in_class_load"), load_plugin=False) as lldb:
         lldb.run_to(function)
-        header = int(lldb.output("image list --header app").split()[-1], 16)
+        header = headers(lldb)["app"]
         number = re.search(r"frame #(\d+): \S+ dyld`", lldb.output("bt"))[1]
         lldb.output(f"frame select {number}")
         slots = lldb.output("memory read --format x --size 8 --count 12 $sp")

@@ -1,8 +1,7 @@
 """What LLDB sees of the launch."""
 
-import re
-
 import pytest
+from lldb_views import functions, headers
 
 import sandbox
 from support.lldb import debug, run_lldb
@@ -10,27 +9,18 @@ from support.lldb import debug, run_lldb
 pytestmark = pytest.mark.sandbox
 
 
-def headers(lldb):
-    rows = re.findall(r"\] +(0x\w+) +(\S+)", lldb.output("image list --header --basename"))
-    return {name: int(header, 16) for header, name in rows}
-
-
-def frames(lldb):
-    return re.findall(r"frame #\d+: \S+ (\S+`[^\s(]+)", lldb.output("bt"))
-
-
 def test_libobjc_arrives_after_dyld_has_moved(scenario):
     with debug(scenario("diamond"), load_plugin=False) as lldb:
         at_entry = headers(lldb)
         assert set(at_entry) == {"app", "dyld"}
-        assert frames(lldb) == ["dyld`_dyld_start"]
+        assert functions(lldb) == ["dyld`_dyld_start"]
         lldb.run_to("main")
         at_main = headers(lldb)
         assert "libobjc.A.dylib" in at_main
         assert at_main["app"] == at_entry["app"]
         assert at_main["dyld"] != at_entry["dyld"]
         assert not lldb.run(f"memory read {at_entry['dyld']}").succeeded
-        assert frames(lldb) == ["app`main", "dyld`start", "dyld`_dyld_start"]
+        assert functions(lldb) == ["app`main", "dyld`start", "dyld`_dyld_start"]
 
 
 def test_images_at_entry(scenario):
@@ -50,5 +40,5 @@ def test_breakpoints_set_before_the_launch_are_hit(scenario):
             lldb.output(command)
         stops = []
         while lldb.resume():
-            stops.append(frames(lldb)[0].partition("`")[2])
+            stops.append(functions(lldb)[0].partition("`")[2])
     assert stops == ["_objc_init", "plugin_constructor", "+[Follower", "main"]
