@@ -9,7 +9,7 @@ import unicorn
 from unicorn import arm64_const as arm
 
 from .cpu import Cpu, NextArgument, Register, Stop
-from .macho import bits
+from .integers import bits
 
 X: list[int] = [getattr(arm, f"UC_ARM64_REG_X{n}") for n in range(31)]
 FP, LR, SP, PC = X[29], X[30], arm.UC_ARM64_REG_SP, arm.UC_ARM64_REG_PC
@@ -56,9 +56,6 @@ class Arm64(Cpu):
             return value
 
         return next_argument
-
-    def jump_code(self, target: int) -> bytes:
-        return struct.pack("<IIQ", 0x58000050, 0xD61F0200, target)  # ldr x16, target; br x16
 
     def classify(self, exception: int) -> Stop:
         pc = self.get(PC)

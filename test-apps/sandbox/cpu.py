@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import unicorn
@@ -53,6 +53,15 @@ class Cpu(ABC):
         self.set: Callable[[int, int], None] = emulator.reg_write
         self.memory = Memory(emulator, self.breakpoint_code)
 
+    def frame_records(self, limit: int) -> Iterator[tuple[int, bytes]]:
+        """Yield the address and the bytes of each (caller's frame, return address) pair."""
+        addr = self.get(self.fp)
+        for _ in range(limit):
+            if len(record := self.memory.peek(addr, 16)) < 16:
+                return
+            yield addr, record
+            addr = int.from_bytes(record[:8], "little")
+
     @abstractmethod
     def start_thread(self, stack_top: int, thread_data: int) -> None:
         """Set up the stack as if after a call from address 0, and the thread-local base."""
@@ -63,10 +72,6 @@ class Cpu(ABC):
 
     @abstractmethod
     def variadic_arguments(self, va_list: int) -> NextArgument: ...
-
-    @abstractmethod
-    def jump_code(self, target: int) -> bytes:
-        """Position-independent code that leaves the arguments alone."""
 
     @abstractmethod
     def classify(self, exception: int) -> Stop:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from .dyld import Dyld
 from .hostcalls import Task, export
-from .images import Image
+from .image import Image
+from .integers import U64
 from .macho import LoadError
-from .memory import U64
 
 RTLD_LOCAL, RTLD_NOLOAD, RTLD_NODELETE = 0x4, 0x10, 0x80
 RTLD_DEFAULT = -2 & U64
@@ -67,7 +67,7 @@ class Dlfcn:
         image.permanent |= bool(mode & RTLD_NODELETE)
         activated = self.images.activate([image], added)
         yield from self.dyld.announce([*activated, *added])
-        yield from self.dyld.notifiers.loaded(activated)
+        yield from self.dyld.notifiers.mapped(activated)
         if self.dyld.image_list.libsystem_initialized:
             yield from self.dyld.initialize(image)
         return image.address

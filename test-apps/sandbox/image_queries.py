@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from .hostcalls import export
-from .images import Image, Images
+from .image import Image
+from .images import Images
+from .integers import U32
 from .memory import WRITE, Fault
 
 # Indexed by dyld's _dyld_section_location_kind.
@@ -13,7 +15,6 @@ SECTION_KINDS = """
     __objc_protorefs __objc_classlist __objc_nlclslist __objc_stublist __objc_catlist
     __objc_catlist2 __objc_nlcatlist __objc_protolist __objc_fork_ok __objc_rawisa
 """
-U32 = 0xFFFFFFFF
 
 
 class ImageQueries:
@@ -25,10 +26,6 @@ class ImageQueries:
         if header not in self.images.by_address:
             raise Fault(header)
         return self.images.by_address[header]
-
-    def numbered(self, index: int) -> Image | None:
-        loaded = self.images.active()
-        return loaded[index & U32] if index & U32 < len(loaded) else None
 
     @export()
     def getsectiondata(self, header: int, segment: int, name: int, size: int) -> int:
@@ -57,20 +54,6 @@ class ImageQueries:
             return 0, -1
         section = image.file.section(self.section_kinds[kind & U32])
         return (section.addr + image.slide, section.size) if section else (0, 0)
-
-    @export()
-    def _dyld_image_count(self) -> int:
-        return len(self.images.active())
-
-    @export()
-    def _dyld_get_image_header(self, index: int) -> int:
-        image = self.numbered(index)
-        return image.address if image else 0
-
-    @export()
-    def _dyld_get_image_name(self, index: int) -> int:
-        image = self.numbered(index)
-        return self.memory.c_string(image.path) if image else 0
 
     @export()
     def _dyld_get_image_slide(self, header: int) -> int:
