@@ -146,7 +146,11 @@ static void print_text(ol_request *request, const void *answer, ol_text *out)
     ol_print_grid(out, &grid);
     if (found->lookup.first_unknown)
         ol_paragraph(out, OL_DIM, 2, "There may be others: %s.", unknown_part(model, found));
-    if (found->winner && (found->chain.links.count > 1 || !found->chain.is_whole))
+    if (found->chain.may_be_original)
+        ol_paragraph(
+            out, OL_DIM, 2,
+            "Whether it is swizzled is unknown: its image has neither a file nor symbols.");
+    else if (found->winner && (found->chain.links.count > 1 || !found->chain.is_whole))
         print_chain(request, found, out);
 }
 

@@ -130,6 +130,11 @@ ol_chain ol_follow_swizzles(ol_model *model, const ol_definition *start)
             break;
         imp = owner->imp;
     }
+    ol_chain_link *first = chain.links.items;
+    chain.may_be_original = first->image && first->image == start->origin.image && !first->owner &&
+                            !first->symbol && !ol_original_imp(model, start);
+    if (chain.may_be_original)
+        first->kind = OL_IMP_UNKNOWN;
     // A method added at run time, over no other, displaced nothing.
     if (!start->origin.image && chain.links.count == 1)
         chain.is_whole |= ol_look_up(model, start->cls, start->is_class_method, start->selector)

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     OL_VECTOR(ol_chain_link) links; // outermost first
     bool is_whole; // it ends at the original; otherwise the last link keeps the old IMP to itself
+    bool may_be_original; // or else its one link is the original, which no file or symbol shows
 } ol_chain;
 
 ol_chain ol_follow_swizzles(ol_model *model, const ol_definition *start);

@@ -17,14 +17,10 @@ LAUNCH_SHAPES = [
 ]
 
 
-def logged_events(app, env=None, libobjc=None):
-    return log.events(run_program(app, {**(env or {}), **log.LOGGING}, libobjc=libobjc))
-
-
 def logged_loads(app):
     """Those that the runtime called and the program printed, which leaves out the system's."""
     output = run_program(app, log.LOGGING)
-    names = [load["name"] for load in log.of_kind("load", log.events(output))]
+    names = log.called_loads(log.events(output))
     return [name for name in names if name in output.splitlines()]
 
 
@@ -32,9 +28,7 @@ def logged_loads(app):
 def launched(lldb, app, **serve_options):
     """Give an LLDB that already has the target a process, stopped at its first instruction."""
     with sandbox.serve(app, env=BASE_ENVIRONMENT, **serve_options) as program:
-        lldb.program = program
-        for command in program.lldb_commands:
-            lldb.output(command)
+        lldb.connect(program)
         yield
         lldb.run("process kill")
 
@@ -44,26 +38,18 @@ def running_load(lldb):
     return next((load for load in loads if load["state"] == "running"), None)
 
 
-def pc(lldb):
-    return int(re.search(r"= (0x\w+)", lldb.output("register read pc"))[1], 16)
-
-
 def stops_at_loads(lldb):
     """Continue to the end, and name the +load at whose first instruction each stop was."""
     names = []
     while lldb.resume():
         load = running_load(lldb)
-        assert load and int(load["imp"], 16) == pc(lldb), lldb.output("bt")
+        assert load and int(load["imp"], 16) == lldb.register("pc"), lldb.output("bt")
         names.append(load["name"])
     return names
 
 
 def breakpoint_numbers(lldb):
     return [int(n) for n in re.findall(r"^(\d+): ", lldb.output("breakpoint list -b"), re.M)]
-
-
-def unwrapped(text):
-    return " ".join(text.split())
 
 
 def events_of(report, *kinds):

@@ -3,19 +3,12 @@
 import re
 
 import pytest
-from driving import (
-    LAUNCH_SHAPES,
-    breakpoint_numbers,
-    launched,
-    logged_events,
-    logged_loads,
-    stops_at_loads,
-    unwrapped,
-)
+from driving import LAUNCH_SHAPES, breakpoint_numbers, launched, logged_loads, stops_at_loads
 
 import libobjc
 import programs
 from support import debug, run_lldb
+from support.answers import unwrapped
 from support.oracle import log
 
 
@@ -114,7 +107,7 @@ def test_a_rebuilt_app_gets_new_breakpoints(tmp_path):
 def test_it_stops_once_for_each_class_in_the_log(moment, logged, scenario):
     app = scenario("inherited_load", stripped=True)
     ours = {"Vessel", "Boat", "Canoe", "Raft", "Ferry"}
-    wanted = [cls["name"] for cls in log.of_kind(logged, logged_events(app)) if cls["name"] in ours]
+    wanted = [cls["name"] for cls in log.of_kind(logged, log.of_run(app)) if cls["name"] in ours]
     with debug(app) as lldb:
         lldb.output(f"objcload break {moment}")
         assert count_stops(lldb) == len(wanted)

@@ -4,7 +4,7 @@ OBJCLOAD_SEEDS=FIRST:LAST chooses the programs, both ends included.
 """
 
 import pytest
-from driving import breakpoint_numbers, events_of, logged_events, pc
+from driving import breakpoint_numbers, events_of
 
 import libobjc
 import toolchain
@@ -21,7 +21,7 @@ class LoggedProgram(oracle.BuiltProgram):
         program, options = generator.generate(seed)
         super().__init__(program, out_dir, options)
         self.runtime = runtime
-        self.log = logged_events(self.app, self.environment, runtime)
+        self.log = log.of_run(self.app, self.environment, runtime)
         self.order = [e["name"] for e in log.of_kind("load", self.log) if e["name"] in self.loads]
 
 
@@ -92,7 +92,7 @@ def test_next(built, add_to_totals):
     visited = []
     with debug(built.app, env=built.environment) as lldb:
         while (result := lldb.json("objcload next --wait"))["stop"] == "load":
-            assert int(result["load"]["imp"], 16) == pc(lldb)
+            assert int(result["load"]["imp"], 16) == lldb.register("pc")
             visited.append(result["load"]["name"])
         assert result["stop"] == "exited"
         assert not breakpoint_numbers(lldb)

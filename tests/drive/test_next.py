@@ -6,14 +6,15 @@ import select
 import subprocess
 
 import pytest
-from driving import LAUNCH_SHAPES, breakpoint_numbers, launched, logged_loads, pc, unwrapped
+from driving import LAUNCH_SHAPES, breakpoint_numbers, launched, logged_loads
 
 import libobjc
 import sandbox
 import toolchain
 from programs import Image, executable
 from support import debug, run_lldb
-from support.product import PLUGIN_LOADER
+from support.answers import unwrapped
+from support.product import IMPORT_LOADER
 
 
 def loader(name, body=""):
@@ -26,7 +27,7 @@ def loader(name, body=""):
 def visit_all(lldb, words=""):
     names = []
     while (result := lldb.json(f"objcload next {words}"))["stop"] == "load":
-        assert int(result["load"]["imp"], 16) == pc(lldb)
+        assert int(result["load"]["imp"], 16) == lldb.register("pc")
         assert not breakpoint_numbers(lldb)
         names.append(result["load"]["name"])
     assert result["stop"] == "none-left"
@@ -135,7 +136,7 @@ def test_at_the_prompt_it_shows_the_stop_and_cleans_up(scenario):
         assert "has been deleted" not in shown
 
     with sandbox.serve(app) as program:
-        commands = [f'command script import "{PLUGIN_LOADER}"', *program.lldb_commands]
+        commands = [IMPORT_LOADER, *program.lldb_commands]
         arguments = [word for command in commands for word in ("-o", command)]
         with subprocess.Popen(
             [toolchain.llvm_tool("lldb"), "--no-lldbinit", "--no-use-colors", app, *arguments],

@@ -4,10 +4,11 @@ import json
 import re
 
 import pytest
-from driving import LAUNCH_SHAPES, breakpoint_numbers, events_of, launched, logged_loads, unwrapped
+from driving import LAUNCH_SHAPES, breakpoint_numbers, events_of, launched, logged_loads
 
 from programs import Image, executable
 from support import debug, run_lldb
+from support.answers import unwrapped
 
 MAIN = "int main(void) { return 0; }"
 

@@ -11,6 +11,7 @@ from logged_launch import LoggedLaunch
 import programs
 import toolchain
 from programs import cached_system
+from support import debug
 
 pytestmark = pytest.mark.sandbox
 
@@ -91,6 +92,7 @@ def check_methods(launch):
             if winner["original_imp"] in (winner["imp"], None):
                 category = f"({winner['category']})" if winner["category"] else ""
                 assert answer == f"{selector[0]}[{name}{category} {selector[1:]}]"
+                assert method["chain"][0]["kind"] != "function"
             else:
                 assert answer == method["chain"][0]["symbol"]
 
@@ -231,3 +233,13 @@ def test_classes_that_the_named_table_lacks_are_listed(app, name, named):
         assert [row["name"] for row in listing["loads"]] == ["+[Screen load]", "+[View(App) load]"]
         assert listing["omitted"]["loads"] == 3
         assert not lldb.run("objcload class UnusedThing").succeeded
+
+
+def test_a_method_whose_original_cannot_be_known_is_not_called_swizzled(tmp_path):
+    options = replace(cached_system.OPTIONS, relative_method_lists=False)
+    app = programs.build(cached_system.PROGRAM, tmp_path, options)
+    with debug(app, options=["--shared-cache", *LAUNCHES["no-files"][0]]) as lldb:
+        lldb.run_to("main")
+        shown = lldb.output("objcload method -[View draw]")
+    assert "Whether it is swizzled is unknown" in shown
+    assert "hook" not in shown

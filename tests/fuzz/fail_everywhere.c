@@ -106,44 +106,54 @@ static void torment(snapshot *process, const char *const *words)
     REQUIRE(lowest_free_descriptor() == descriptor);
 }
 
+static void drive_twice(snapshot *process, bool fails)
+{
+    checked_host host = host_stopped_in(process, 0);
+    host.host.session = ol_session_create();
+    attach_debugger(&host);
+    is_armed = fails;
+    has_failed = false;
+    drive(&host, "out of memory");
+    is_armed = false;
+    drive(&host, NULL);
+    process->target.memo = NULL;
+    ol_session_destroy(host.host.session);
+}
+
 // These leave breakpoints and a trace behind them, so they are failed as one sequence.
 static void torment_driving(snapshot *process)
 {
+    drive_twice(process, false);
+    size_t memory = __sanitizer_get_current_allocated_bytes();
     do {
-        size_t memory = __sanitizer_get_current_allocated_bytes();
-        checked_host host = host_stopped_in(process, 0);
-        host.host.session = ol_session_create();
-        attach_debugger(&host);
-        is_armed = true;
-        has_failed = false;
-        drive(&host, "out of memory");
-        is_armed = false;
+        drive_twice(process, true);
         failures += has_failed;
-        drive(&host, NULL);
-        process->target.memo = NULL;
-        ol_session_destroy(host.host.session);
-        REQUIRE(__sanitizer_get_current_allocated_bytes() == memory);
     } while (has_failed);
+    REQUIRE(__sanitizer_get_current_allocated_bytes() == memory);
 }
 
 static size_t jansson_allowance;
 
 static void *allocate_for_jansson(size_t size)
 {
-    errno = jansson_allowance ? errno : ENOMEM;
-    return jansson_allowance-- ? __real_malloc(size) : NULL;
+    has_failed |= !jansson_allowance--;
+    errno = has_failed ? ENOMEM : errno;
+    return has_failed ? NULL : __real_malloc(size);
 }
 
-// Jansson is a shared library without frame pointers, so its allocations are told by number.
+// Jansson is a shared library without frame pointers, so its allocations are told by number. All
+// that follow fail too: after a lone failure it drops a byte of a string, and does not say so.
 static void torment_jansson(snapshot *process, const char *const *words)
 {
     uint64_t usual = run_once(process, words, false, 0, 0);
     size_t memory = __sanitizer_get_current_allocated_bytes();
     json_set_alloc_funcs(allocate_for_jansson, free);
-    for (size_t allowed = 0; !allowed || jansson_allowance > allowed; allowed++, failures++) {
+    for (size_t allowed = 0; !allowed || has_failed; allowed++) {
         checked_host host = host_stopped_in(process, 0);
         jansson_allowance = allowed;
+        has_failed = false;
         run_checked(&host, words);
+        failures += has_failed;
         require_outcome(&host, usual, "out of memory", words);
     }
     json_set_alloc_funcs(malloc, free);

@@ -9,7 +9,8 @@ import sandbox
 from programs import Image, executable
 from robustness import sample, truth
 from support import debug
-from support.product import PLUGIN_LOADER
+from support.answers import states
+from support.product import IMPORT_LOADER
 from support.running import BASE_ENVIRONMENT
 
 pytestmark = pytest.mark.sandbox
@@ -18,15 +19,6 @@ pytestmark = pytest.mark.sandbox
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
     return sample.build(tmp_path_factory.mktemp("sample"))
-
-
-def connect(lldb, program):
-    for command in program.lldb_commands:
-        lldb.output(command)
-
-
-def load_states(listing):
-    return {load["name"]: load["state"] for load in listing["loads"]}
 
 
 @pytest.mark.parametrize("ending", ["process continue", "process kill", "process detach"])
@@ -40,11 +32,11 @@ def test_after_the_process_has_gone_and_come_again(app, ending):
 
         listing = lldb.json("objcload list")
         assert listing["phase"] == "not-launched"
-        assert set(load_states(listing).values()) == {"upcoming", "skipped"}
+        assert set(states(listing["loads"]).values()) == {"upcoming", "skipped"}
         assert not any(cls["rw"] for cls in listing["classes"])
         assert not lldb.run(f"objcload object {instance}").succeeded
 
-        connect(lldb, second)
+        lldb.connect(second)
         lldb.run_to("plugin_constructor")
         assert truth.faults(lldb, "plugin_constructor") == []
         report = lldb.run("objcload trace report --json")
@@ -57,7 +49,7 @@ def test_two_targets(app):
         lldb.run_to("inspect")
         lldb.output(f"target create {app}")
         assert lldb.json("objcload list")["phase"] == "not-launched"
-        connect(lldb, second)
+        lldb.connect(second)
         lldb.run_to("plugin_constructor")
         for number, stop in [(0, "inspect"), (1, "plugin_constructor")] * 2:
             lldb.output(f"target select {number}")
@@ -76,7 +68,7 @@ def test_two_debuggers_in_one_process(app, tmp_path):
         lldb.run_to("inspect")
         lldb.output("objcload list")
         lldb.output("script other = lldb.SBDebugger.Create(False)")
-        in_other(f'command script import "{PLUGIN_LOADER}"')
+        in_other(IMPORT_LOADER)
         in_other(f"target create {app}")
         in_other(f"objcload list --json --output {saved}")
         assert json.loads(saved.read_text())["phase"] == "not-launched"
@@ -114,7 +106,7 @@ def test_an_unloaded_image(build_program):
         lldb.output("objcload trace start")
         for _ in range(2):
             lldb.run_to("opened")
-            assert load_states(lldb.json("objcload list")) == dict.fromkeys(
+            assert states(lldb.json("objcload list")["loads"]) == dict.fromkeys(
                 ["+[Guest load]", "+[NSObject(Guest) load]"], "done"
             )
             lldb.run_to("closed")
