@@ -75,7 +75,7 @@ static void read_filters(ol_arena *arena, const json_t *root, ol_snapshot *snaps
                                    json_integer_value(json_object_get(omitted, "classes"));
 }
 
-ol_snapshot *ol_parse_saved(ol_arena *arena, const char *source, const char *bytes, size_t size)
+static ol_snapshot *parse(ol_arena *arena, const char *source, const char *bytes, size_t size)
 {
     size_t mark = size >= strlen(BYTE_ORDER_MARK) &&
                           memcmp(bytes, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0
@@ -144,5 +144,5 @@ ol_snapshot *ol_read_saved(ol_arena *arena, const char *path)
     }
     if (ferror(file))
         ol_fail(arena, "cannot read %s: %s", path, strerror(errno));
-    return ol_parse_saved(arena, path, content.text, content.size);
+    return parse(arena, path, content.text, content.size);
 }

@@ -155,7 +155,6 @@ static void parse_command(ol_arena *arena, command *from, ol_macho *macho)
         macho->rebases = table_at(from, 8);
         macho->binds = table_at(from, 16);
         macho->weak_binds = table_at(from, 24);
-        macho->lazy_binds = table_at(from, 32);
         macho->exports = table_at(from, 40);
         break;
     case LC_DYLD_EXPORTS_TRIE:

@@ -42,7 +42,7 @@ typedef struct {
     OL_VECTOR(ol_dependency) dependencies;
     ol_strings rpaths;
     // File offsets of the tables in __LINKEDIT.
-    ol_range symbols, symbol_names, exports, chained_fixups, rebases, binds, weak_binds, lazy_binds;
+    ol_range symbols, symbol_names, exports, chained_fixups, rebases, binds, weak_binds;
 } ol_macho;
 
 // The size of the header with its load commands, or 0 if `header` is not a 64-bit Mach-O header.

@@ -10,11 +10,7 @@ typedef struct {
 
 ol_headers ol_read_headers(ol_model *model);
 
-enum {
-    OL_IMAGE_PREATTACHED_CATEGORIES = 0x1,
-    OL_IMAGE_OPTIMIZED_BY_DYLD = 0x8,
-    OL_IMAGE_CLASS_PROPERTIES = 0x40
-};
+enum { OL_IMAGE_CLASS_PROPERTIES = 0x40 };
 
 // The flags in the image's __objc_imageinfo, or 0.
 uint32_t ol_image_objc_flags(ol_model *model, const ol_image *image);

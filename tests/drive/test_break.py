@@ -10,6 +10,7 @@ import programs
 from support import debug, run_lldb
 from support.answers import unwrapped
 from support.oracle import log
+from support.sources import MAIN
 
 
 def explanations(lldb):
@@ -88,7 +89,7 @@ def test_a_rebuilt_app_gets_new_breakpoints(tmp_path):
             f"@interface {n} : NSObject @end @implementation {n} + (void)load {{ TRACE(); }} @end\n"
             for n in names
         )
-        image = programs.executable([source + "int main(void) { return 0; }"])
+        image = programs.executable([source + MAIN])
         return programs.build(programs.Program([image]), tmp_path)
 
     app = build("Old")

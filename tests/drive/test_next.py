@@ -15,6 +15,7 @@ from programs import Image, executable
 from support import debug, run_lldb
 from support.answers import unwrapped
 from support.product import IMPORT_LOADER
+from support.sources import MAIN
 
 
 def loader(name, body=""):
@@ -94,7 +95,7 @@ def test_the_last_load_may_open_another_image(build_program):
 def test_system_images_are_passed_over(words, wanted, build_program):
     app = build_program(
         Image("libKit.dylib", [loader("Theirs")], install_name="/usr/lib/libKit.dylib"),
-        executable([loader("Ours"), "int main(void) { return 0; }"], links=["libKit.dylib"]),
+        executable([loader("Ours"), MAIN], links=["libKit.dylib"]),
     )
     with debug(app) as lldb:
         visited = [name for name in visit_all(lldb, words) if "NSObject" not in name]

@@ -9,8 +9,7 @@ from driving import LAUNCH_SHAPES, breakpoint_numbers, events_of, launched, logg
 from programs import Image, executable
 from support import debug, run_lldb
 from support.answers import unwrapped
-
-MAIN = "int main(void) { return 0; }"
+from support.sources import MAIN
 
 
 def cls(name, body="", superclass="NSObject"):

@@ -25,15 +25,6 @@ def assert_all_refused(lldb, said):
         assert said in refusal(lldb.run(f"objcload {command}")), command
 
 
-def patched_stand_in(directory, *replacements):
-    data = runtimes.stand_in("plain").read_bytes()
-    for old, new in replacements:
-        data = data.replace(old, new)
-    library = directory / "libobjc.A.dylib"
-    library.write_bytes(data)
-    return library
-
-
 def test_no_target():
     with run_lldb() as lldb:
         assert_all_refused(lldb, "there is no target")
@@ -54,7 +45,7 @@ def test_a_running_process(build_program):
 @pytest.mark.sandbox
 def test_a_process_without_libobjc(tmp_path, build_program):
     # The sandbox always loads a runtime, so this one goes by another name.
-    library = patched_stand_in(tmp_path, (b"libobjc.A.dylib", b"libelse.A.dylib"))
+    library = runtimes.patched_stand_in(tmp_path, (b"libobjc.A.dylib", b"libelse.A.dylib"))
     app = build_program(executable([MAIN]))
     with debug(app, libobjc=library.rename(tmp_path / "libelse.A.dylib")) as lldb:
         lldb.run_to("main")
@@ -65,7 +56,8 @@ def test_a_process_without_libobjc(tmp_path, build_program):
 def test_a_runtime_older_than_781(tmp_path):
     # Each name in the symbol table and in the export trie, which holds only its tail.
     tails = [b"ide_tables_map", b"cfstring_tag_bits", b"abi_version", b"DyldNotifyRegister"]
-    library = patched_stand_in(tmp_path, *((tail, tail.upper()) for tail in tails))
+    tails.append(b"smallMethodIMPMap")
+    library = runtimes.patched_stand_in(tmp_path, *((tail, tail.upper()) for tail in tails))
     with debug(apps.shop(), libobjc=library) as lldb:
         lldb.run_to("main")
         assert_all_refused(lldb, "older than objc4-781")

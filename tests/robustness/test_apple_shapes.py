@@ -1,17 +1,16 @@
 """What Apple's tools and dyld do and ours do not, made by altering a binary or a process."""
 
-import struct
-
 import pytest
 
 from programs import Image, executable
 from robustness.memory import Memory
+from sandbox import macho
 from support import debug, runtimes
 from support.answers import by_name, column
 
 pytestmark = pytest.mark.sandbox
 
-LC_SYMTAB, LC_DYSYMTAB = 0x2, 0xB
+SYMBOL_TABLE_SIZES = {0x2: 24, 0xB: 80}  # of LC_SYMTAB and LC_DYSYMTAB
 HOOKS = "void exported(void) {}\n static void hidden_xx(void) {}\n void *hidden = hidden_xx;"
 HOOKED = """
 @interface Door : NSObject @end
@@ -43,20 +42,12 @@ def hook_names(app):
     return [chain[0]["symbol"] for chain in chains]
 
 
-def altered_stand_in(directory, old, new):
-    library = directory / "libobjc.A.dylib"
-    library.write_bytes(runtimes.stand_in("plain").read_bytes().replace(old, new))
-    return library
-
-
 def test_a_name_that_only_the_export_trie_has(build_program):
     app, library = hooked_program(build_program)
-    data, at = bytearray(library.read_bytes()), 32
-    for _ in range(struct.unpack_from("<I", data, 16)[0]):
-        command, size = struct.unpack_from("<2I", data, at)
-        if command in (LC_SYMTAB, LC_DYSYMTAB):
-            data[at + 8 : at + size] = bytes(size - 8)
-        at += size
+    data = bytearray(library.read_bytes())
+    for command, at in list(macho.load_commands(data)):
+        if command in SYMBOL_TABLE_SIZES:
+            data[at + 8 : at + SYMBOL_TABLE_SIZES[command]] = bytes(SYMBOL_TABLE_SIZES[command] - 8)
     library.write_bytes(data)
     assert hook_names(app) == ["exported", None]
 
@@ -69,7 +60,7 @@ def test_a_redacted_name_is_no_name(build_program):
 
 
 def test_classes_in_arm64es_segment(build_program, tmp_path):
-    library = altered_stand_in(tmp_path, b"__DATA\0\0", b"__AUTH\0\0")
+    library = runtimes.patched_stand_in(tmp_path, (b"__DATA\0\0", b"__AUTH\0\0"))
     with debug(hooked_program(build_program)[0], libobjc=library) as lldb:
         lldb.run_to("inspect")
         tried = by_name(lldb.json("objcload runtime")["layout"]["assumptions"])
@@ -91,7 +82,7 @@ def test_dyld2_tells_the_runtime_of_images_in_another_order(build_program, tmp_p
     source = "@implementation NSObject (%s) - (void)clash {} @end"
     libraries = [Image(name, [source % name[3:6]]) for name in names]
     app = build_program(*libraries, executable([HOOKED, HOOKS], links=names))
-    objc4_818 = altered_stand_in(tmp_path, b"ide_tables_map", b"IDE_TABLES_MAP")
+    objc4_818 = runtimes.patched_stand_in(tmp_path, (b"ide_tables_map", b"IDE_TABLES_MAP"))
     with debug(app, libobjc=objc4_818) as lldb:
         lldb.run_to("inspect")
         before, memory = categories(), Memory(lldb)

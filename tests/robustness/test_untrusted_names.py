@@ -7,6 +7,7 @@ import pytest
 
 from programs import Image, executable
 from support import debug, run_objcload
+from support.sources import MAIN
 
 pytestmark = pytest.mark.sandbox
 
@@ -55,7 +56,7 @@ def app(build_program, monkeypatch):
     placeholder = "L" * len(LIBRARY)
     app = build_program(
         Image(placeholder, [SOURCE], compile_flags=["-w", "-fvisibility=hidden"]),
-        executable(["int main(void) { return 0; }"], links=[placeholder]),
+        executable([MAIN], links=[placeholder]),
         debug_info=False,
     )
     for path, patched in (app, app), (app.with_name(placeholder), app.with_name(LIBRARY)):

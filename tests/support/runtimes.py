@@ -55,3 +55,12 @@ def stand_in(variant):
     if variant == "signed" and toolchain.ARCH != "arm64":
         pytest.skip("only arm64 has signed pointers")
     return libobjc.build(toolchain.ARCH, variant)
+
+
+def patched_stand_in(directory, *replacements):
+    data = stand_in("plain").read_bytes()
+    for old, new in replacements:
+        data = data.replace(old, new)
+    library = directory / "libobjc.A.dylib"
+    library.write_bytes(data)
+    return library

@@ -82,8 +82,7 @@ static void what_an_encoding_leaves_open_is_a_fault(void)
 static bool decode_x87(uint16_t exponent, uint64_t significand, double *out)
 {
     uint8_t bytes[16] = {[8] = (uint8_t)exponent, (uint8_t)(exponent >> 8), 0xaa};
-    for (size_t i = 0; i < 8; i++)
-        bytes[i] = (uint8_t)(significand >> 8 * i);
+    ol_put_u64(bytes, significand);
     ol_shape shape = shape_on(OL_CPU_X86_64, "D");
     ol_datum value = {0};
     bool decoded = ol_decode_scalar(&shape, bytes, &value);
