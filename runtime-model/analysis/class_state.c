@@ -84,7 +84,7 @@ static void add_class_of_frame(ol_model *model, const ol_frame *frame, ol_realiz
         return;
     uint32_t flags = ol_data_flags(model, address);
     const ol_class *cls = flags & OL_RO_META ? NULL : ol_class_at(model, address);
-    if (cls && (cls->fault || has_subclass(model, cls)))
+    if (cls && (cls->fault || !ol_class_is_realized(cls) || has_subclass(model, cls)))
         return;
     bool is_at_work = !cls || (frame->depth && !is_mere_check(model, frame - 1)) ||
                       ol_is_among(cls->ro, ol_frame_saved_registers(model, frame));

@@ -47,10 +47,9 @@ ol_member_lists ol_member_lists_of(ol_model *model, const ol_class *cls, ol_list
             category;
     ol_addr own = ol_own_list(model, owner, kind);
     OL_EACH (list, in_use) {
-        ol_image *image = ol_image_at(model, list);
-        OL_PUSH(arena, lists,
-                {list, list ? ol_map_get(&by_list, list) : NULL,
-                 image || list != own ? image : cls->image, false});
+        const ol_category *category = list ? ol_map_get(&by_list, list) : NULL;
+        ol_image *image = category ? category->image : ol_image_at(model, list);
+        OL_PUSH(arena, lists, {list, category, image || list != own ? image : cls->image, false});
     }
     return lists;
 }

@@ -251,8 +251,8 @@ static void check_class(ol_model *model, ol_class *cls)
 {
     if (!cls->fault && cls->ro_flags & OL_RO_META)
         cls->fault = "it is a metaclass";
-    bool needs_metaclass =
-        !cls->fault && !cls->is_stub && !cls->is_disabled && !(cls->rw_flags & OL_RW_FUTURE);
+    bool may_lack_metaclass = cls->is_stub || cls->is_disabled || cls->rw_flags & OL_RW_FUTURE;
+    bool needs_metaclass = !cls->fault && (ol_class_is_realized(cls) || !may_lack_metaclass);
     if (needs_metaclass && (!cls->metaclass || cls->metaclass->fault || cls->metaclass->is_stub))
         cls->fault = "its metaclass cannot be read";
     if (cls->replacement && !cls->replacement->image)

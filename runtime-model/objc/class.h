@@ -12,7 +12,7 @@ struct ol_class {
     const char *mangled_name; // as the runtime has it
     const char *fault;        // why it could not be read whole, or NULL
     ol_image *image;          // that defines it; NULL if it was made at run time
-    ol_class *metaclass;      // NULL for a metaclass
+    ol_class *metaclass;      // NULL for a metaclass. A realized class with no `fault` has one
     ol_class *superclass;     // NULL for a metaclass. The chain always ends
     ol_class *replacement;    // the future or relocated class that the runtime uses instead
     ol_addr ro, rw, rw_ext;

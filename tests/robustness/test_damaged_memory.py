@@ -32,6 +32,7 @@ BAD_POINTERS = {
     "itself": lambda field, old: field,
     "ones": lambda field, old: 2**64 - 1,
 }
+CATEGORY_METHODS, RW_FUTURE = 16, 1 << 30
 CHILD = {"Child", "+[Child load]"}
 
 
@@ -221,3 +222,20 @@ def test_a_superclass_with_a_load_that_lies_inside_dyld(memory):
 @pytest.mark.parametrize("form", ["class {:#x}", "object {:#x}", "method -[{:#x} ring]"])
 def test_an_address_of_nothing(stopped, form, address):
     assert f"{address:#x}" in refusal(stopped["inspect"].run(f"objcload {form.format(address)}"))
+
+
+def test_a_categorys_methods_on_the_heap(memory):
+    (category,) = memory.lldb.json("objcload categories Hook")["categories"]
+    base, heap = memory.cls("Base"), sample.printed(memory.lldb.program_output())["instance"]
+    memory.write(heap, 1 << 32 | 24)  # one method, named as the class is
+    memory.write(heap + 8, memory.word(memory.ro(base) + RO_NAME))
+    memory.write(int(category["address"], 16) + CATEGORY_METHODS, heap)
+    memory.write(memory.pointer(memory.ext(base) + 8) + 8, heap)
+    assert "(Hook) in app" in memory.lldb.output("objcload class Base")
+
+
+def test_a_realized_future_class_with_no_metaclass(memory):
+    rw = memory.data(memory.cls("Child"))
+    memory.write(rw, memory.word(rw) | RW_FUTURE)
+    memory.write(memory.cls("Child") + ISA, 0)
+    survives(memory, CHILD, "list")
