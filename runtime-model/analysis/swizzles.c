@@ -113,6 +113,13 @@ ol_chain_link ol_identify_imp(ol_model *model, ol_addr imp, const ol_class *near
     return link;
 }
 
+// Nameless code in the method's own image, with no file to say what it was compiled with.
+static bool may_be_original(ol_model *model, const ol_definition *method, ol_chain_link link)
+{
+    return link.kind == OL_IMP_FUNCTION && !link.symbol && link.image == method->origin.image &&
+           !ol_original_imp(model, method);
+}
+
 ol_chain ol_follow_swizzles(ol_model *model, const ol_definition *start)
 {
     ol_chain chain = {0};
@@ -122,6 +129,8 @@ ol_chain ol_follow_swizzles(ol_model *model, const ol_definition *start)
         ol_chain_link link = ol_identify_imp(model, imp, start->cls);
         if (imp == ol_original_imp(model, start))
             link.owner = start;
+        chain.may_be_original = !chain.links.count && may_be_original(model, start, link);
+        link.kind = chain.may_be_original ? OL_IMP_UNKNOWN : link.kind;
         OL_PUSH(model->arena, chain.links, link);
         const ol_definition *owner = link.owner;
         chain.is_whole = owner && strcmp(owner->selector, start->selector) == 0 &&
@@ -130,11 +139,6 @@ ol_chain ol_follow_swizzles(ol_model *model, const ol_definition *start)
             break;
         imp = owner->imp;
     }
-    ol_chain_link *first = chain.links.items;
-    chain.may_be_original = first->image && first->image == start->origin.image && !first->owner &&
-                            !first->symbol && !ol_original_imp(model, start);
-    if (chain.may_be_original)
-        first->kind = OL_IMP_UNKNOWN;
     // A method added at run time, over no other, displaced nothing.
     if (!start->origin.image && chain.links.count == 1)
         chain.is_whole |= ol_look_up(model, start->cls, start->is_class_method, start->selector)
