@@ -21,8 +21,8 @@ class LoggedProgram(oracle.BuiltProgram):
         program, options = generator.generate(seed)
         super().__init__(program, out_dir, options)
         self.runtime = runtime
-        self.log = log.of_run(self.app, self.environment, runtime)
-        self.order = [e["name"] for e in log.of_kind("load", self.log) if e["name"] in self.loads]
+        self.log = log.of_run(self.app, self.environment, libobjc=runtime)
+        self.order = [name for name in log.called_loads(self.log) if name in self.loads]
 
 
 @pytest.fixture(scope="module", params=SEEDS)
