@@ -77,6 +77,8 @@ def test_a_traced_launch_shows_every_bug(name, scenario):
 @pytest.mark.parametrize("options", [{}, {"stripped": True, "relative_method_lists": True}])
 @pytest.mark.parametrize("name", BUGS)
 def test_without_a_trace_it_says_what_it_could_not_look_for(name, options, scenario):
+    if options.get("relative_method_lists"):
+        runtimes.need_818("relative method lists")
     bugs = BUGS[name]
     with debug(scenario(name, **options)) as lldb:
         lldb.run_to(last_stop(name))
