@@ -1,20 +1,13 @@
 """`objcload next` visits the +load methods one by one."""
 
-import os
-import pty
-import select
-import subprocess
-
 import pytest
 from driving import LAUNCH_SHAPES, breakpoint_numbers, launched, logged_loads
 
 import libobjc
-import sandbox
-import toolchain
 from programs import Image, executable
 from support import debug, run_lldb
 from support.answers import unwrapped
-from support.product import IMPORT_LOADER
+from support.prompt import at_the_prompt
 from support.sources import MAIN
 
 
@@ -126,35 +119,13 @@ def test_it_needs_a_process_and_works_in_each(scenario):
 
 def test_at_the_prompt_it_shows_the_stop_and_cleans_up(scenario):
     app = scenario("dlopen_in_class_load")
-    ours, theirs = pty.openpty()
-
-    def type_and_await(line, wanted):
-        os.write(ours, line.encode() + b"\n")
+    with at_the_prompt(app) as prompt:
         shown = ""
-        while not all(text in shown for text in wanted):
-            assert select.select([ours], [], [], 60)[0], f"{wanted} never came:\n{shown}"
-            shown += os.read(ours, 1 << 16).decode(errors="replace")
-        assert "has been deleted" not in shown
-
-    with sandbox.serve(app) as program:
-        commands = [IMPORT_LOADER, *program.lldb_commands]
-        arguments = [word for command in commands for word in ("-o", command)]
-        with subprocess.Popen(
-            [toolchain.llvm_tool("lldb"), "--no-lldbinit", "--no-use-colors", app, *arguments],
-            stdin=theirs,
-            stdout=theirs,
-            stderr=theirs,
-            env={**os.environ, "MALLOC_PERTURB_": "165", "MallocScribble": "1"},
-        ) as lldb:
-            try:
-                for name in logged_loads(app)[:3]:
-                    type_and_await("objcload next", [f"{name} in ", "stop reason = breakpoint"])
-                type_and_await("breakpoint list", ["No breakpoints"])
-                type_and_await("target stop-hook list", ["State: disabled"])
-                type_and_await("objcload next --wait NoSuchClass", ["exited with status"])
-                type_and_await("breakpoint list", ["No breakpoints"])
-                type_and_await("target stop-hook list", ["No stop hooks"])
-            finally:
-                lldb.kill()
-                os.close(ours)
-                os.close(theirs)
+        for name in logged_loads(app)[:3]:
+            shown += prompt.type("objcload next", f"{name} in ", "stop reason = breakpoint")
+        shown += prompt.type("breakpoint list", "No breakpoints")
+        shown += prompt.type("target stop-hook list", "State: disabled")
+        shown += prompt.type("objcload next --wait NoSuchClass", "exited with status")
+        shown += prompt.type("breakpoint list", "No breakpoints")
+        shown += prompt.type("target stop-hook list", "No stop hooks")
+    assert "has been deleted" not in shown

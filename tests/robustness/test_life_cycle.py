@@ -11,6 +11,7 @@ from robustness import sample, truth
 from support import debug
 from support.answers import states
 from support.product import IMPORT_LOADER
+from support.prompt import at_the_prompt
 from support.running import BASE_ENVIRONMENT
 
 pytestmark = pytest.mark.sandbox
@@ -118,19 +119,16 @@ def test_an_unloaded_image(build_program):
         assert [event["name"] for event in events].count("+[Guest load]") == 2
 
 
-def test_an_interrupt_ends_a_slow_command(app):
-    with debug(app, options=["--latency-ms", "5"]) as lldb:
-        lldb.run_to("inspect")
-        # As LLDB's handler of Ctrl-C does, from another thread.
-        lldb.output(
-            "script import threading; interpreter = lldb.debugger.GetCommandInterpreter(); "
-            "threading.Timer(0.02, interpreter.InterruptCommand).start()"
-        )
-        for _ in range(200):
-            if not (result := lldb.run("objcload check --all")).succeeded:
-                break
-        assert "nterrupted" in result.error
-        assert not result.output
+def test_a_slow_command_shows_progress_and_ctrl_c_ends_it(app):
+    with at_the_prompt(app, ["--latency-ms", "5"]) as prompt:
+        prompt.type("breakpoint set --name inspect", "Breakpoint 1")
+        prompt.type("continue", "stop reason = breakpoint")
+        # Tiny packets make a small process take as long to read as a large one.
+        prompt.type("process plugin packet xfer-size 32")
+        prompt.type("objcload check --all", "Ctrl-C stops it")
+        assert "duplicate-class" not in prompt.press_ctrl_c("nterrupted")
+        prompt.type("process plugin packet xfer-size 65536")
+        prompt.type("objcload check --all", "duplicate-class Twin")
 
 
 def test_frames_that_lldb_kept_from_another_moment(app):
