@@ -79,6 +79,7 @@ def test_a_traced_launch_shows_every_bug(name, scenario):
 def test_without_a_trace_it_says_what_it_could_not_look_for(name, options, scenario):
     if options.get("relative_method_lists"):
         runtimes.need_818("relative method lists")
+        runtimes.need_local_symbols()
     bugs = BUGS[name]
     with debug(scenario(name, **options)) as lldb:
         lldb.run_to(last_stop(name))
@@ -134,6 +135,7 @@ def test_a_finding_names_the_parties_and_their_images(scenario):
 
 
 def test_list_names_both_threads_of_a_deadlock(scenario):
+    runtimes.need_local_symbols()
     with debug(scenario("initialize_deadlock")) as lldb:
         lldb.run_to("watchdog_fired")
         loader, initializer = lldb.json("objcload list")["threads"]

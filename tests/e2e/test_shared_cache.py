@@ -11,7 +11,7 @@ from logged_launch import LoggedLaunch
 import programs
 import toolchain
 from programs import cached_system
-from support import debug
+from support import debug, runtimes
 
 pytestmark = pytest.mark.sandbox
 
@@ -175,6 +175,7 @@ def check_every_stop(launch):
 
 @pytest.mark.parametrize("name", LAUNCHES)
 def test_every_stop(app, name):
+    runtimes.need_local_symbols()
     check_every_stop(launch_of(app, name))
 
 
